@@ -13,14 +13,14 @@ from .primes import Prime
 # Plans for the product and the square, by the number of limbs that they suit best. They were found by searching for the
 # fewest modelled cycles on both cores; a new prime takes the nearest.
 AARCH64_PLANS = {
-    10: (Plan(1, 1, rate=0.85, vectors=24), Plan(2, 4, 6, rate=0.6, lead=16, vectors=28)),
-    12: (Plan(1, 1, rate=1.1, lead=4), Plan(4, 4, 10, rate=0.6, lead=16)),
-    19: (Plan(3, 3, rate=1.3), Plan(8, 4, 16, rate=0.6)),
-    24: (Plan(4, 4, rate=1.1, lead=16), Plan(10, 4, 20, rate=0.6, lead=4)),
-    27: (Plan(5, 5, rate=1.1, lead=16), Plan(10, 4, 23, rate=0.6, lead=4)),
-    28: (Plan(6, 6, rate=1.1, lead=16), Plan(10, 4, 25, rate=0.6, lead=16)),
-    36: (Plan(5, 5, rate=1.0, lead=16), Plan(10, 4, 30, rate=0.6)),
-    38: (Plan(6, 6, rate=1.0, lead=16), Plan(10, 4, 32, rate=0.6, lead=16)),
+    10: (Plan(1, 1, rate=0.85, vectors=24), Plan(2, 1, rate=1.1, lead=4, vectors=24)),
+    12: (Plan(1, 1, rate=1.1, lead=4), Plan(2, 1, rate=1.1, lead=4, vectors=24)),
+    19: (Plan(3, 3, rate=1.3), Plan(2, 2, rate=1.1, lead=16)),
+    24: (Plan(4, 4, rate=1.1, lead=16), Plan(4, 4, rate=1.1, lead=4)),
+    27: (Plan(5, 5, rate=1.1, lead=16), Plan(4, 4, rate=0.7, lead=4)),
+    28: (Plan(6, 6, rate=1.1, lead=16), Plan(4, 4, rate=1.1, lead=4)),
+    36: (Plan(5, 5, rate=1.0, lead=16), Plan(6, 6, rate=1.1, lead=16)),
+    38: (Plan(6, 6, rate=1.0, lead=16), Plan(4, 4, rate=0.7, lead=4)),
 }
 REAL_SQUARE_PLAN = Plan(4, 2, rate=1.5, lead=12, vectors=24)
 ARM_PLAN = Plan(8, vectors=16)
@@ -28,8 +28,14 @@ CALLER_SAVED_VECTORS = {aarch64: 24, arm: 12}
 
 
 def routines(isa: ModuleType, limbs: Limbs) -> list[Routine]:
-    nearest = min(AARCH64_PLANS, key=lambda count: abs(count - limbs.count))
-    product, square = AARCH64_PLANS[nearest] if isa is aarch64 else (ARM_PLAN, ARM_PLAN)
+    if isa is aarch64:
+        product_plan, square_plan = AARCH64_PLANS[min(AARCH64_PLANS, key=lambda count: abs(count - limbs.count))]
+        product = partial(products.multiply, limbs=limbs, plan=product_plan)
+        square = partial(products.multiply, limbs=limbs, plan=square_plan, squaring=True)
+    else:
+        product_plan = square_plan = ARM_PLAN
+        product = partial(products.multiply_in_vectors, limbs=limbs, plan=ARM_PLAN)
+        square = partial(products.square_in_vectors, limbs=limbs, plan=ARM_PLAN)
     spare, binary, limbwise = CALLER_SAVED_VECTORS[isa], ("out", "a", "b"), partial(sums.limbwise, limbs=limbs)
     adds_up = f"The magnitudes add up, to at most {MAX_MAGNITUDE}."
     return [
@@ -53,15 +59,15 @@ def routines(isa: ModuleType, limbs: Limbs) -> list[Routine]:
             "mul",
             binary,
             f"out = a*b/R mod p at magnitude 1, for magnitudes of at most 4 and a product of {MAX_PRODUCT_MAGNITUDE}.",
-            partial(products.multiply, limbs=limbs, plan=product),
-            product.vectors,
+            product,
+            product_plan.vectors,
         ),
         Routine(
             "sqr",
             binary[:2],
             "out = a*a/R mod p at magnitude 1, for a magnitude of at most 2.",
-            partial(products.square, limbs=limbs, plan=square),
-            square.vectors,
+            square,
+            square_plan.vectors,
         ),
     ]
 

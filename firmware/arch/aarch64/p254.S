@@ -580,335 +580,335 @@ p254_routine_mul:
   .balign 16
 .Lsqr_table:
   .word -1, 1, -1, 1
-  .word -1, 0, -1, 0
   .word 20971520, -1609374, -8198016, -6964591
   .word -18098743, 657903, 0, 0
   .global p254_routine_sqr
   .type p254_routine_sqr, %function
 p254_routine_sqr:
-  sub sp, sp, #224
+  sub sp, sp, #96
   adr x3, .Lsqr_table
-  ldr q0, [x1, #0]
-  ldr q2, [x3, #16]
+  ldp q0, q2, [x1, #0]
   rev64 v1.4s, v0.4s
-  stp d8, d9, [sp, #96]
-  trn2 v4.4s, v0.4s, v0.4s
-  stp d10, d11, [sp, #112]
-  and v3.16b, v0.16b, v2.16b
-  stp x19, x20, [sp, #128]
-  ldr q5, [x1, #16]
-  add v17.4s, v1.4s, v3.4s
-  stp x21, x22, [sp, #144]
-  ldr q18, [x3, #0]
+  stp x19, x20, [sp, #0]
+  ldr q4, [x3, #0]
+  rev64 v3.4s, v2.4s
+  stp x21, x22, [sp, #16]
+  ldr q5, [x1, #32]
+  mla v0.4s, v1.4s, v4.4s
+  stp x23, x24, [sp, #32]
+  mla v2.4s, v3.4s, v4.4s
+  stp x25, x26, [sp, #48]
   rev64 v6.4s, v5.4s
-  stp x23, x24, [sp, #160]
-  and v7.16b, v5.16b, v2.16b
-  stp x25, x26, [sp, #176]
-  trn2 v16.4s, v5.4s, v5.4s
-  stp x27, x28, [sp, #192]
-  mla v0.4s, v4.4s, v18.4s
-  ldr q19, [x1, #32]
-  add v22.4s, v6.4s, v7.4s
-  mla v5.4s, v16.4s, v18.4s
-  rev64 v20.4s, v19.4s
-  and v21.16b, v19.16b, v2.16b
-  smull v23.2d, v0.2s, v17.2s
-  trn2 v24.4s, v19.4s, v19.4s
-  ext v25.16b, v0.16b, v0.16b, #8
-  add v28.4s, v20.4s, v21.4s
-  smull2 v26.2d, v25.4s, v17.4s
-  smlal v26.2d, v25.2s, v17.2s
-  smull v29.2d, v0.2s, v22.2s
-  smull2 v30.2d, v25.4s, v22.4s
-  smlal2 v29.2d, v0.4s, v17.4s
-  ssra v26.2d, v23.2d, #26
-  smlal v30.2d, v25.2s, v22.2s
-  smlal v29.2d, v5.2s, v17.2s
-  ldr q31, [x1, #48]
-  uzp1 v27.4s, v23.4s, v26.4s
-  bic v27.4s, #252, lsl #24
-  rev64 v8.4s, v31.4s
-  and v9.16b, v31.16b, v2.16b
-  ext v10.16b, v5.16b, v5.16b, #8
-  mla v19.4s, v24.4s, v18.4s
-  smlal2 v30.2d, v10.4s, v17.4s
-  smlal v30.2d, v10.2s, v17.2s
-  ssra v29.2d, v26.2d, #26
-  smull v1.2d, v0.2s, v28.2s
-  smull2 v3.2d, v25.4s, v28.4s
-  smlal2 v1.2d, v0.4s, v22.4s
-  ssra v30.2d, v29.2d, #26
-  smlal v3.2d, v25.2s, v28.2s
-  smlal v1.2d, v5.2s, v22.2s
-  smlal2 v3.2d, v10.4s, v22.4s
-  uzp1 v11.4s, v29.4s, v30.4s
-  bic v11.4s, #252, lsl #24
-  add v4.4s, v8.4s, v9.4s
-  trn2 v6.4s, v31.4s, v31.4s
-  smlal2 v1.2d, v5.4s, v17.4s
-  smlal v3.2d, v10.2s, v22.2s
-  smlal v1.2d, v19.2s, v17.2s
-  ext v7.16b, v19.16b, v19.16b, #8
-  ldr q16, [x3, #32]
-  smlal2 v3.2d, v7.4s, v17.4s
-  ldr w4, [x1, #32]
-  smlal v3.2d, v7.2s, v17.2s
-  ldr w5, [x1, #72]
-  smlal v1.2d, v27.2s, v16.s[0]
-  ldr w7, [x1, #36]
-  smlal v3.2d, v27.2s, v16.s[1]
-  ldr w8, [x1, #76]
-  smlal2 v3.2d, v27.4s, v16.s[0]
-  smull x6, w4, w5
-  mla v31.4s, v6.4s, v18.4s
-  smull x9, w7, w5
-  ssra v1.2d, v30.2d, #26
-  smsubl x6, w7, w8, x6
-  smull v20.2d, v0.2s, v4.2s
-  smaddl x9, w4, w8, x9
-  smull2 v21.2d, v25.4s, v4.4s
-  ldr w10, [x1, #40]
-  ldr q24, [x1, #64]
-  ssra v3.2d, v1.2d, #26
-  ldr w11, [x1, #64]
-  smlal2 v20.2d, v0.4s, v28.4s
-  ldr w12, [x1, #44]
-  rev64 v26.4s, v24.4s
-  ldr w13, [x1, #68]
-  and v29.16b, v24.16b, v2.16b
-  smaddl x6, w10, w11, x6
-  uzp1 v23.4s, v1.4s, v3.4s
-  smaddl x9, w12, w11, x9
-  bic v23.4s, #252, lsl #24
-  smsubl x6, w12, w13, x6
-  smlal v21.2d, v25.2s, v4.2s
-  smaddl x9, w10, w13, x9
-  smlal v20.2d, v5.2s, v28.2s
-  smull x14, w10, w5
-  smlal2 v21.2d, v10.4s, v28.4s
-  smsubl x14, w12, w8, x14
-  smlal2 v20.2d, v5.4s, v22.4s
-  smull x15, w12, w5
-  smlal v21.2d, v10.2s, v28.2s
-  smaddl x15, w10, w8, x15
-  smlal v20.2d, v19.2s, v22.2s
-  ldr w16, [x1, #48]
-  smlal2 v21.2d, v7.4s, v22.4s
-  ldr w17, [x1, #56]
-  smlal2 v20.2d, v19.4s, v17.4s
-  smlal v21.2d, v7.2s, v22.2s
-  ldr w19, [x1, #52]
-  smlal v20.2d, v31.2s, v17.2s
-  smaddl x6, w16, w17, x6
-  ext v8.16b, v31.16b, v31.16b, #8
-  ldr w20, [x1, #60]
-  add v9.4s, v26.4s, v29.4s
-  smaddl x9, w19, w17, x9
-  smlal2 v21.2d, v8.4s, v17.4s
-  smlal v21.2d, v8.2s, v17.2s
-  smsubl x6, w19, w20, x6
-  smlal v20.2d, v27.2s, v16.s[2]
-  smaddl x9, w16, w20, x9
-  smlal2 v20.2d, v27.4s, v16.s[1]
-  smlal v20.2d, v11.2s, v16.s[0]
-  add x6, x6, x6
-  trn2 v30.4s, v24.4s, v24.4s
-  add x9, x9, x9
-  smlal v21.2d, v27.2s, v16.s[3]
-  stp x6, x9, [sp, #0]
-  smlal2 v21.2d, v27.4s, v16.s[2]
-  smaddl x14, w16, w11, x14
-  ssra v20.2d, v3.2d, #26
-  smsubl x14, w19, w13, x14
-  smlal v21.2d, v11.2s, v16.s[1]
-  smaddl x15, w19, w11, x15
-  smlal2 v21.2d, v11.4s, v16.s[0]
-  smaddl x15, w16, w13, x15
-  smull v6.2d, v0.2s, v9.2s
-  smull x21, w16, w5
-  smull2 v2.2d, v25.4s, v9.4s
-  smlal2 v6.2d, v0.4s, v4.4s
-  smsubl x21, w19, w8, x21
-  ssra v21.2d, v20.2d, #26
-  smlal v2.2d, v25.2s, v9.2s
-  smull x22, w19, w5
-  mla v24.4s, v30.4s, v18.4s
-  smaddl x22, w16, w8, x22
-  smlal v6.2d, v5.2s, v4.2s
-  uzp1 v1.4s, v20.4s, v21.4s
-  smaddl x15, w17, w20, x15
-  bic v1.4s, #252, lsl #24
-  smlal2 v2.2d, v10.4s, v4.4s
-  add x14, x14, x14
-  smlal2 v6.2d, v5.4s, v28.4s
-  add x15, x15, x15
-  smlal v2.2d, v10.2s, v4.2s
-  smlal v6.2d, v19.2s, v28.2s
-  smaddl x14, w17, w17, x14
-  smlal2 v2.2d, v7.4s, v28.4s
-  smlal2 v6.2d, v19.4s, v22.4s
-  smsubl x14, w20, w20, x14
-  smlal v2.2d, v7.2s, v28.2s
-  smlal v6.2d, v31.2s, v22.2s
-  smlal2 v2.2d, v8.4s, v22.4s
-  stp x14, x15, [sp, #16]
-  smlal2 v6.2d, v31.4s, v17.4s
-  smaddl x21, w17, w11, x21
-  smlal v2.2d, v8.2s, v22.2s
-  smsubl x21, w20, w13, x21
-  smlal v6.2d, v24.2s, v17.2s
-  smaddl x22, w20, w11, x22
+  stp x27, x28, [sp, #64]
+  ldr q16, [x1, #0]
+  mla v5.4s, v6.4s, v4.4s
+  str x30, [sp, #80]
+  ldr q22, [x1, #48]
+  add v18.4s, v16.4s, v16.4s
+  ldp w4, w5, [x1, #0]
+  ldr w9, [x1, #12]
+  ext v19.16b, v18.16b, v18.16b, #8
+  ldr w11, [x1, #20]
+  rev64 v23.4s, v22.4s
+  sub w6, w4, w5
+  smull x7, w6, w5
+  ldr q28, [x1, #16]
+  add w8, w6, w6
+  mla v22.4s, v23.4s, v4.4s
+  smull x10, w8, w9
+  dup v7.2d, x7
+  smull x12, w8, w11
+  add v29.4s, v28.4s, v28.4s
+  ldr w13, [x1, #8]
+  smlal v7.2d, v16.2s, v0.2s
+  ldr w15, [x1, #28]
+  dup v17.2d, x10
+  ldr w19, [x1, #36]
+  ext v30.16b, v29.16b, v29.16b, #8
+  sub w14, w13, w9
+  smlal2 v17.2d, v19.4s, v0.4s
+  smaddl x12, w14, w9, x12
+  ldr q31, [x3, #16]
+  add w17, w14, w14
+  dup v21.2d, x12
+  smull x16, w8, w15
+  ssra v17.2d, v7.2d, #26
+  smaddl x16, w17, w11, x16
+  smlal v21.2d, v18.2s, v2.2s
+  smull x20, w8, w19
+  smlal2 v21.2d, v16.4s, v0.4s
+  smaddl x20, w17, w15, x20
+  dup v24.2d, x16
+  ldr w21, [x1, #16]
+  uzp1 v20.4s, v7.4s, v17.4s
+  ldr w23, [x1, #44]
+  bic v20.4s, #252, lsl #24
+  ldr w26, [x1, #52]
+  smlal2 v24.2d, v19.4s, v2.4s
+  sub w22, w21, w11
+  smlal v24.2d, v19.2s, v2.2s
+  smaddl x20, w22, w11, x20
+  ssra v21.2d, v17.2d, #26
+  smull x24, w8, w23
+  ldr q1, [x1, #64]
+  add w25, w22, w22
+  dup v26.2d, x20
+  smaddl x24, w17, w19, x24
+  ssra v24.2d, v21.2d, #26
+  smaddl x24, w25, w15, x24
+  smlal v26.2d, v18.2s, v5.2s
+  smull x27, w8, w26
+  smlal2 v26.2d, v18.4s, v2.4s
+  smaddl x27, w17, w23, x27
+  dup v27.2d, x24
+  smaddl x27, w25, w19, x27
+  uzp1 v25.4s, v21.4s, v24.4s
+  ldr w28, [x1, #24]
+  bic v25.4s, #252, lsl #24
+  ldr w4, [x1, #60]
+  smlal2 v27.2d, v19.4s, v5.4s
+  ldr w7, [x1, #68]
+  smlal v27.2d, v19.2s, v5.2s
+  sub w30, w28, w15
+  smlal v26.2d, v28.2s, v2.2s
+  smaddl x27, w30, w15, x27
+  smlal2 v27.2d, v30.4s, v2.4s
+  smull x5, w8, w4
+  smlal v26.2d, v20.2s, v31.s[0]
+  smaddl x5, w17, w26, x5
+  smlal v27.2d, v20.2s, v31.s[1]
+  smaddl x5, w25, w23, x5
+  smlal2 v27.2d, v20.4s, v31.s[0]
+  add w6, w30, w30
+  rev64 v3.4s, v1.4s
+  smaddl x5, w6, w19, x5
+  ssra v26.2d, v24.2d, #26
+  smull x10, w8, w7
+  dup v6.2d, x27
+  smaddl x10, w17, w4, x10
+  dup v0.2d, x5
+  smaddl x10, w25, w26, x10
+  smlal v6.2d, v18.2s, v22.2s
+  smaddl x10, w6, w23, x10
+  ssra v27.2d, v26.2d, #26
+  ldr w13, [x1, #32]
+  smlal2 v0.2d, v19.4s, v22.4s
+  ldr w14, [x1, #76]
+  smlal2 v6.2d, v18.4s, v5.4s
+  smlal v0.2d, v19.2s, v22.2s
+  sub w9, w13, w19
+  uzp1 v7.4s, v26.4s, v27.4s
+  smaddl x10, w9, w19, x10
+  bic v7.4s, #252, lsl #24
+  smull x12, w8, w14
+  smlal v6.2d, v29.2s, v5.2s
+  smaddl x12, w17, w7, x12
+  smlal2 v0.2d, v30.4s, v5.4s
+  smaddl x12, w25, w4, x12
+  smlal2 v6.2d, v28.4s, v2.4s
+  smaddl x12, w6, w26, x12
+  smlal v0.2d, v30.2s, v5.2s
+  add w16, w9, w9
+  mla v1.4s, v3.4s, v4.4s
+  smaddl x12, w16, w23, x12
+  smlal v6.2d, v20.2s, v31.s[2]
+  smull x21, w17, w14
+  smlal2 v6.2d, v20.4s, v31.s[1]
+  smaddl x21, w25, w7, x21
+  smlal v6.2d, v25.2s, v31.s[0]
+  smaddl x21, w6, w4, x21
+  smlal v0.2d, v20.2s, v31.s[3]
+  smaddl x21, w16, w26, x21
+  smlal2 v0.2d, v20.4s, v31.s[2]
+  ldr w11, [x1, #40]
+  smlal v0.2d, v25.2s, v31.s[1]
+  smull x20, w25, w14
+  ssra v6.2d, v27.2d, #26
+  smaddl x20, w6, w7, x20
+  smlal2 v0.2d, v25.4s, v31.s[0]
+  sub w22, w11, w23
+  dup v17.2d, x10
+  smaddl x21, w22, w23, x21
+  dup v21.2d, x12
+  smaddl x20, w16, w4, x20
+  smlal v17.2d, v18.2s, v1.2s
+  add w24, w22, w22
+  ssra v0.2d, v6.2d, #26
+  smaddl x20, w24, w26, x20
+  smlal2 v21.2d, v19.4s, v1.4s
+  smlal2 v17.2d, v18.4s, v22.4s
+  smlal v21.2d, v19.2s, v1.2s
+  uzp1 v16.4s, v6.4s, v0.4s
+  bic v16.4s, #252, lsl #24
+  smull x28, w6, w14
+  smlal v17.2d, v29.2s, v22.2s
+  smaddl x28, w16, w7, x28
+  smlal2 v21.2d, v30.4s, v22.4s
+  smaddl x28, w24, w4, x28
+  smlal2 v17.2d, v29.4s, v5.4s
+  ldr w15, [x1, #48]
+  smlal v21.2d, v30.2s, v22.2s
+  ldr q23, [x1, #32]
+  sub w30, w15, w26
+  ldr q2, [x3, #32]
+  smlal v17.2d, v23.2s, v5.2s
+  smaddl x28, w30, w26, x28
+  add v24.4s, v23.4s, v23.4s
+  smull x27, w16, w14
+  smlal v17.2d, v20.2s, v2.s[0]
+  smaddl x27, w24, w7, x27
   ext v26.16b, v24.16b, v24.16b, #8
-  ldr q29, [x3, #48]
-  smlal2 v2.2d, v26.4s, v17.4s
-  smaddl x22, w17, w13, x22
-  smlal v2.2d, v26.2s, v17.2s
-  add x21, x21, x21
-  smlal v6.2d, v27.2s, v29.s[0]
-  smlal2 v6.2d, v27.4s, v16.s[3]
-  add x22, x22, x22
-  smlal v6.2d, v11.2s, v16.s[2]
-  stp x21, x22, [sp, #32]
-  smlal2 v6.2d, v11.4s, v16.s[1]
-  smlal v6.2d, v23.2s, v16.s[0]
-  smull x23, w17, w5
-  smlal v2.2d, v27.2s, v29.s[1]
-  smsubl x23, w20, w8, x23
-  smlal2 v2.2d, v27.4s, v29.s[0]
-  smlal v2.2d, v11.2s, v16.s[3]
-  smull x24, w20, w5
-  ssra v6.2d, v21.2d, #26
-  smlal2 v2.2d, v11.4s, v16.s[2]
-  smaddl x24, w17, w8, x24
-  smlal v2.2d, v23.2s, v16.s[1]
-  smaddl x24, w11, w13, x24
-  smlal2 v2.2d, v23.4s, v16.s[0]
-  smull2 v18.2d, v0.4s, v9.4s
-  add x23, x23, x23
-  smlal v18.2d, v5.2s, v9.2s
-  smull2 v30.2d, v10.4s, v9.4s
-  add x24, x24, x24
-  srsra v2.2d, v6.2d, #26
-  smaddl x23, w11, w11, x23
-  smlal2 v18.2d, v5.4s, v4.4s
-  smlal v30.2d, v10.2s, v9.2s
-  smsubl x23, w13, w13, x23
-  smlal v18.2d, v19.2s, v4.2s
-  uzp1 v3.4s, v6.4s, v2.4s
-  smlal2 v30.2d, v7.4s, v4.4s
-  stp x23, x24, [sp, #48]
-  shl v20.4s, v3.4s, #6
-  smull x25, w11, w5
-  smlal2 v18.2d, v19.4s, v28.4s
-  sshr v25.4s, v20.4s, #6
-  smsubl x25, w13, w8, x25
-  smlal v30.2d, v7.2s, v4.2s
-  smlal v18.2d, v31.2s, v28.2s
-  smull x26, w13, w5
-  smlal2 v30.2d, v8.4s, v28.4s
-  smaddl x26, w11, w8, x26
-  smlal2 v18.2d, v31.4s, v22.4s
-  smlal v30.2d, v8.2s, v28.2s
-  add x25, x25, x25
-  smlal v18.2d, v24.2s, v22.2s
-  smlal2 v30.2d, v26.4s, v22.4s
-  smlal2 v18.2d, v24.4s, v17.4s
-  add x26, x26, x26
-  smlal v30.2d, v26.2s, v22.2s
-  stp x25, x26, [sp, #64]
-  smlal2 v18.2d, v27.4s, v29.s[1]
-  smlal v18.2d, v11.2s, v29.s[0]
-  smull x27, w5, w8
-  smlal2 v18.2d, v11.4s, v16.s[3]
-  smlal v18.2d, v23.2s, v16.s[2]
-  smlal2 v18.2d, v23.4s, v16.s[1]
-  add x27, x27, x27
-  smlal v18.2d, v1.2s, v16.s[0]
-  smull x28, w5, w5
-  smlal v30.2d, v11.2s, v29.s[1]
-  smlal2 v30.2d, v11.4s, v29.s[0]
-  smsubl x28, w8, w8, x28
-  smlal v30.2d, v23.2s, v16.s[3]
-  srsra v18.2d, v2.2d, #26
-  smlal2 v30.2d, v23.4s, v16.s[2]
-  stp x28, x27, [sp, #80]
-  smlal v30.2d, v1.2s, v16.s[1]
-  smlal2 v30.2d, v1.4s, v16.s[0]
-  smull2 v20.2d, v5.4s, v9.4s
-  smlal v20.2d, v19.2s, v9.2s
-  smlal2 v20.2d, v19.4s, v4.4s
-  srsra v30.2d, v18.2d, #26
-  smlal v20.2d, v31.2s, v4.2s
-  smlal2 v20.2d, v31.4s, v28.4s
-  smlal v20.2d, v24.2s, v28.2s
-  uzp1 v21.4s, v18.4s, v30.4s
-  smlal2 v20.2d, v24.4s, v22.4s
-  shl v6.4s, v21.4s, #6
-  smlal2 v20.2d, v11.4s, v29.s[1]
-  sshr v3.4s, v6.4s, #6
-  smlal v20.2d, v23.2s, v29.s[0]
-  str q3, [x0, #0]
-  smlal2 v20.2d, v23.4s, v16.s[3]
-  smlal v20.2d, v1.2s, v16.s[2]
-  smlal2 v20.2d, v1.4s, v16.s[1]
-  smlal v20.2d, v25.2s, v16.s[0]
-  ldp q0, q17, [sp, #0]
-  srsra v20.2d, v30.2d, #26
-  smlal v0.2d, v23.2s, v29.s[1]
-  smlal2 v0.2d, v23.4s, v29.s[0]
-  smlal v0.2d, v1.2s, v16.s[3]
-  ldp x19, x20, [sp, #128]
-  smlal2 v0.2d, v1.4s, v16.s[2]
-  ldp x21, x22, [sp, #144]
-  smlal v0.2d, v25.2s, v16.s[1]
-  ldp x23, x24, [sp, #160]
-  smlal2 v0.2d, v25.4s, v16.s[0]
-  ldp x25, x26, [sp, #176]
-  smlal2 v17.2d, v23.4s, v29.s[1]
-  ldp x27, x28, [sp, #192]
-  smlal v17.2d, v1.2s, v29.s[0]
-  smlal2 v17.2d, v1.4s, v16.s[3]
-  srsra v0.2d, v20.2d, #26
-  smlal v17.2d, v25.2s, v16.s[2]
-  smlal2 v17.2d, v25.4s, v16.s[1]
-  ldr q26, [sp, #32]
-  uzp1 v10.4s, v20.4s, v0.4s
-  srsra v17.2d, v0.2d, #26
-  shl v7.4s, v10.4s, #6
-  ldp d10, d11, [sp, #112]
-  smlal v26.2d, v1.2s, v29.s[1]
-  sshr v8.4s, v7.4s, #6
-  smlal2 v26.2d, v1.4s, v29.s[0]
-  str q8, [x0, #16]
-  smlal v26.2d, v25.2s, v16.s[3]
-  smlal2 v26.2d, v25.4s, v16.s[2]
-  ldp q21, q6, [sp, #48]
-  srsra v26.2d, v17.2d, #26
-  smlal2 v21.2d, v1.4s, v29.s[1]
-  smlal v21.2d, v25.2s, v29.s[0]
-  smlal2 v21.2d, v25.4s, v16.s[3]
-  uzp1 v27.4s, v17.4s, v26.4s
-  smlal v6.2d, v25.2s, v29.s[1]
-  shl v2.4s, v27.4s, #6
-  srsra v21.2d, v26.2d, #26
-  sshr v18.4s, v2.4s, #6
-  smlal2 v6.2d, v25.4s, v29.s[0]
-  str q18, [x0, #32]
-  ldr q19, [sp, #80]
-  srsra v6.2d, v21.2d, #26
-  smlal2 v19.2d, v25.4s, v29.s[1]
-  uzp1 v3.4s, v21.4s, v6.4s
-  shl v5.4s, v3.4s, #6
-  srsra v19.2d, v6.2d, #26
-  sshr v9.4s, v5.4s, #6
-  str q9, [x0, #48]
-  srshr v4.2d, v19.2d, #26
-  ldp d8, d9, [sp, #96]
-  uzp1 v31.4s, v19.4s, v4.4s
-  shl v28.4s, v31.4s, #6
-  sshr v22.4s, v28.4s, #6
-  str q22, [x0, #64]
-  add sp, sp, #224
+  add w5, w30, w30
+  smlal2 v17.2d, v20.4s, v31.s[3]
+  smaddl x27, w5, w4, x27
+  smlal2 v21.2d, v26.4s, v5.4s
+  smlal v17.2d, v25.2s, v31.s[2]
+  smlal2 v17.2d, v25.4s, v31.s[1]
+  smlal v17.2d, v7.2s, v31.s[0]
+  smlal v21.2d, v20.2s, v2.s[1]
+  smlal2 v21.2d, v20.4s, v2.s[0]
+  smlal v21.2d, v25.2s, v31.s[3]
+  ssra v17.2d, v0.2d, #26
+  smlal2 v21.2d, v25.4s, v31.s[2]
+  smlal v21.2d, v7.2s, v31.s[1]
+  smlal2 v21.2d, v7.4s, v31.s[0]
+  dup v27.2d, x21
+  dup v6.2d, x20
+  smlal2 v27.2d, v18.4s, v1.4s
+  srsra v21.2d, v17.2d, #26
+  smlal v27.2d, v29.2s, v1.2s
+  smlal2 v6.2d, v30.4s, v1.4s
+  smlal2 v27.2d, v29.4s, v22.4s
+  uzp1 v28.4s, v17.4s, v21.4s
+  smlal v6.2d, v30.2s, v1.2s
+  shl v3.4s, v28.4s, #6
+  smull x13, w24, w14
+  smlal v27.2d, v24.2s, v22.2s
+  smaddl x13, w5, w7, x13
+  sshr v4.4s, v3.4s, #6
+  ldr w19, [x1, #56]
+  smlal2 v6.2d, v26.4s, v22.4s
+  smlal2 v27.2d, v23.4s, v5.4s
+  smlal v6.2d, v26.2s, v22.2s
+  sub w8, w19, w4
+  smlal2 v27.2d, v20.4s, v2.s[1]
+  smaddl x13, w8, w4, x13
+  smlal v27.2d, v25.2s, v2.s[0]
+  smull x9, w5, w14
+  smlal2 v27.2d, v25.4s, v31.s[3]
+  add w10, w8, w8
+  smlal v27.2d, v7.2s, v31.s[2]
+  smaddl x9, w10, w7, x9
+  smlal2 v27.2d, v7.4s, v31.s[1]
+  smlal v27.2d, v16.2s, v31.s[0]
+  smlal v6.2d, v25.2s, v2.s[1]
+  smlal2 v6.2d, v25.4s, v2.s[0]
+  smlal v6.2d, v7.2s, v31.s[3]
+  srsra v27.2d, v21.2d, #26
+  smlal2 v6.2d, v7.4s, v31.s[2]
+  smlal v6.2d, v16.2s, v31.s[1]
+  smlal2 v6.2d, v16.4s, v31.s[0]
+  dup v28.2d, x28
+  dup v3.2d, x27
+  smlal2 v28.2d, v29.4s, v1.4s
+  srsra v6.2d, v27.2d, #26
+  smlal v28.2d, v24.2s, v1.2s
+  smull x12, w10, w14
+  smlal2 v3.2d, v26.4s, v1.4s
+  ldr w17, [x1, #64]
+  smlal2 v28.2d, v24.4s, v22.4s
+  uzp1 v19.4s, v27.4s, v6.4s
+  smlal v3.2d, v26.2s, v1.2s
+  sub w11, w17, w7
+  shl v0.4s, v19.4s, #6
+  smaddl x12, w11, w7, x12
+  ldr q18, [x1, #48]
+  add w23, w11, w11
+  sshr v17.4s, v0.4s, #6
+  smull x25, w23, w14
+  dup v27.2d, x13
+  str q17, [x0, #0]
+  smlal v28.2d, v18.2s, v22.2s
+  add v30.4s, v18.4s, v18.4s
+  smlal2 v28.2d, v25.4s, v2.s[1]
+  ext v5.16b, v30.16b, v30.16b, #8
+  smlal v28.2d, v7.2s, v2.s[0]
+  smlal2 v3.2d, v5.4s, v22.4s
+  smlal2 v28.2d, v7.4s, v31.s[3]
+  smlal v28.2d, v16.2s, v31.s[2]
+  smlal2 v28.2d, v16.4s, v31.s[1]
+  smlal v28.2d, v4.2s, v31.s[0]
+  smlal v3.2d, v7.2s, v2.s[1]
+  ldr w22, [x1, #72]
+  smlal2 v3.2d, v7.4s, v2.s[0]
+  smlal v3.2d, v16.2s, v31.s[3]
+  srsra v28.2d, v6.2d, #26
+  sub w21, w22, w14
+  smlal2 v3.2d, v16.4s, v31.s[2]
+  smull x20, w21, w14
+  smlal v3.2d, v4.2s, v31.s[1]
+  smlal2 v3.2d, v4.4s, v31.s[0]
+  smlal2 v27.2d, v24.4s, v1.4s
+  smlal v27.2d, v30.2s, v1.2s
+  dup v19.2d, x9
+  srsra v3.2d, v28.2d, #26
+  smlal2 v19.2d, v5.4s, v1.4s
+  smlal2 v27.2d, v18.4s, v22.4s
+  smlal v19.2d, v5.2s, v1.2s
+  uzp1 v23.4s, v28.4s, v3.4s
+  ldp x21, x22, [sp, #16]
+  smlal2 v27.2d, v7.4s, v2.s[1]
+  ldp x23, x24, [sp, #32]
+  shl v20.4s, v23.4s, #6
+  ldp x27, x28, [sp, #64]
+  smlal v27.2d, v16.2s, v2.s[0]
+  ldr x30, [sp, #80]
+  sshr v21.4s, v20.4s, #6
+  smlal2 v27.2d, v16.4s, v31.s[3]
+  str q21, [x0, #16]
+  smlal v27.2d, v4.2s, v31.s[2]
+  smlal2 v27.2d, v4.4s, v31.s[1]
+  smlal v19.2d, v16.2s, v2.s[1]
+  smlal2 v19.2d, v16.4s, v2.s[0]
+  smlal v19.2d, v4.2s, v31.s[3]
+  srsra v27.2d, v3.2d, #26
+  smlal2 v19.2d, v4.4s, v31.s[2]
+  dup v26.2d, x12
+  ldr q25, [x1, #64]
+  srsra v19.2d, v27.2d, #26
+  smlal2 v26.2d, v30.4s, v1.4s
+  smlal v26.2d, v25.2s, v1.2s
+  dup v6.2d, x25
+  ldp x25, x26, [sp, #48]
+  uzp1 v0.4s, v27.4s, v19.4s
+  add v28.4s, v25.4s, v25.4s
+  shl v17.4s, v0.4s, #6
+  ext v23.16b, v28.16b, v28.16b, #8
+  sshr v29.4s, v17.4s, #6
+  smlal2 v6.2d, v23.4s, v1.4s
+  str q29, [x0, #32]
+  smlal2 v26.2d, v16.4s, v2.s[1]
+  smlal v26.2d, v4.2s, v2.s[0]
+  smlal2 v26.2d, v4.4s, v31.s[3]
+  smlal v6.2d, v4.2s, v2.s[1]
+  smlal2 v6.2d, v4.4s, v2.s[0]
+  dup v18.2d, x20
+  ldp x19, x20, [sp, #0]
+  srsra v26.2d, v19.2d, #26
+  smlal2 v18.2d, v25.4s, v1.4s
+  smlal2 v18.2d, v4.4s, v2.s[1]
+  srsra v6.2d, v26.2d, #26
+  uzp1 v20.4s, v26.4s, v6.4s
+  srsra v18.2d, v6.2d, #26
+  shl v21.4s, v20.4s, #6
+  sshr v24.4s, v21.4s, #6
+  srshr v22.2d, v18.2d, #26
+  str q24, [x0, #48]
+  uzp1 v5.4s, v18.4s, v22.4s
+  shl v7.4s, v5.4s, #6
+  sshr v3.4s, v7.4s, #6
+  str q3, [x0, #64]
+  add sp, sp, #96
   ret
   .size p254_routine_sqr, . - p254_routine_sqr
 

@@ -750,484 +750,433 @@ p329_routine_mul:
   .balign 16
 .Lsqr_table:
   .word -1, 1, -1, 1
-  .word -1, 0, -1, 0
   .word -16777216, -1257977, -24455138, 62808061
   .word 44908661, -101910934, 1455951, 0
   .global p329_routine_sqr
   .type p329_routine_sqr, %function
 p329_routine_sqr:
-  sub sp, sp, #320
+  sub sp, sp, #96
   adr x3, .Lsqr_table
-  ldr q0, [x1, #0]
-  ldr q2, [x3, #16]
+  ldp q0, q2, [x1, #0]
   rev64 v1.4s, v0.4s
-  stp d8, d9, [sp, #160]
-  trn2 v4.4s, v0.4s, v0.4s
-  stp d10, d11, [sp, #176]
-  and v3.16b, v0.16b, v2.16b
-  stp d12, d13, [sp, #192]
-  ldr q5, [x1, #16]
-  add v17.4s, v1.4s, v3.4s
-  stp d14, d15, [sp, #208]
-  ldr q18, [x3, #0]
+  stp x19, x20, [sp, #0]
+  ldr q4, [x3, #0]
+  rev64 v3.4s, v2.4s
+  stp x21, x22, [sp, #16]
+  ldr q5, [x1, #32]
+  mla v0.4s, v1.4s, v4.4s
+  stp x23, x24, [sp, #32]
+  mla v2.4s, v3.4s, v4.4s
+  stp x25, x26, [sp, #48]
   rev64 v6.4s, v5.4s
-  stp x19, x20, [sp, #224]
-  and v7.16b, v5.16b, v2.16b
-  stp x21, x22, [sp, #240]
-  trn2 v16.4s, v5.4s, v5.4s
-  stp x23, x24, [sp, #256]
-  mla v0.4s, v4.4s, v18.4s
-  stp x25, x26, [sp, #272]
-  add v19.4s, v6.4s, v7.4s
-  stp x27, x28, [sp, #288]
-  ldr q20, [x1, #32]
-  mla v5.4s, v16.4s, v18.4s
-  str x30, [sp, #304]
-  ldr q23, [x1, #48]
-  rev64 v21.4s, v20.4s
-  ldr w4, [x1, #16]
-  and v22.16b, v20.16b, v2.16b
-  ldr w5, [x1, #88]
-  rev64 v24.4s, v23.4s
-  ldr w7, [x1, #20]
-  and v25.16b, v23.16b, v2.16b
-  ldr w8, [x1, #92]
-  smull v26.2d, v0.2s, v17.2s
-  smull x6, w4, w5
-  ext v27.16b, v0.16b, v0.16b, #8
-  smull x9, w7, w5
-  smull v29.2d, v0.2s, v19.2s
-  smsubl x6, w7, w8, x6
-  smull2 v28.2d, v27.4s, v17.4s
-  smaddl x9, w4, w8, x9
-  smull2 v30.2d, v27.4s, v19.4s
-  ldr w10, [x1, #24]
-  smlal v28.2d, v27.2s, v17.2s
-  ldr w11, [x1, #80]
-  add v31.4s, v21.4s, v22.4s
-  ldr w12, [x1, #28]
-  smlal2 v29.2d, v0.4s, v17.4s
-  ldr w13, [x1, #84]
-  smlal v30.2d, v27.2s, v19.2s
-  smaddl x6, w10, w11, x6
-  add v8.4s, v24.4s, v25.4s
-  smaddl x9, w12, w11, x9
-  smlal v29.2d, v5.2s, v17.2s
-  smsubl x6, w12, w13, x6
-  ext v9.16b, v5.16b, v5.16b, #8
-  smaddl x9, w10, w13, x9
-  trn2 v10.4s, v20.4s, v20.4s
-  smull x14, w10, w5
-  smlal2 v30.2d, v9.4s, v17.4s
-  smsubl x14, w12, w8, x14
-  smlal v30.2d, v9.2s, v17.2s
-  smull x15, w12, w5
-  ssra v28.2d, v26.2d, #28
-  smaddl x15, w10, w8, x15
-  trn2 v13.4s, v23.4s, v23.4s
-  ldr w16, [x1, #32]
-  smull v14.2d, v0.2s, v31.2s
-  ldr w17, [x1, #72]
-  smull2 v15.2d, v27.4s, v31.4s
-  ldr w19, [x1, #36]
-  uzp1 v11.4s, v26.4s, v28.4s
-  ldr w20, [x1, #76]
-  bic v11.4s, #240, lsl #24
-  smaddl x6, w16, w17, x6
-  ssra v29.2d, v28.2d, #28
-  smaddl x9, w19, w17, x9
-  smull v1.2d, v0.2s, v8.2s
-  smsubl x6, w19, w20, x6
-  smull2 v3.2d, v27.4s, v8.4s
-  smaddl x9, w16, w20, x9
-  mla v20.4s, v10.4s, v18.4s
-  smaddl x14, w16, w11, x14
-  ssra v30.2d, v29.2d, #28
-  smsubl x14, w19, w13, x14
-  smlal2 v14.2d, v0.4s, v19.4s
-  smaddl x15, w19, w11, x15
-  smlal v15.2d, v27.2s, v31.2s
-  smaddl x15, w16, w13, x15
-  smlal2 v1.2d, v0.4s, v31.4s
-  smull x21, w16, w5
-  uzp1 v12.4s, v29.4s, v30.4s
-  smsubl x21, w19, w8, x21
-  bic v12.4s, #240, lsl #24
-  smull x22, w19, w5
-  smlal v3.2d, v27.2s, v8.2s
-  smaddl x22, w16, w8, x22
-  smlal v14.2d, v5.2s, v19.2s
-  ldr w23, [x1, #40]
-  smlal2 v15.2d, v9.4s, v19.4s
-  ldr w24, [x1, #64]
-  smlal v1.2d, v5.2s, v31.2s
-  ldr w25, [x1, #44]
-  mla v23.4s, v13.4s, v18.4s
-  ldr w26, [x1, #68]
-  smlal2 v3.2d, v9.4s, v31.4s
-  smaddl x6, w23, w24, x6
-  smlal2 v14.2d, v5.4s, v17.4s
-  smaddl x9, w25, w24, x9
-  smlal v15.2d, v9.2s, v19.2s
-  smsubl x6, w25, w26, x6
-  smlal2 v1.2d, v5.4s, v19.4s
-  smaddl x9, w23, w26, x9
-  smlal v3.2d, v9.2s, v31.2s
-  smaddl x14, w23, w17, x14
-  ldr q4, [x1, #64]
-  smlal v14.2d, v20.2s, v17.2s
-  smsubl x14, w25, w20, x14
-  ext v16.16b, v20.16b, v20.16b, #8
-  smaddl x15, w25, w17, x15
-  rev64 v6.4s, v4.4s
-  smaddl x15, w23, w20, x15
-  and v7.16b, v4.16b, v2.16b
-  smaddl x21, w23, w11, x21
-  smlal2 v15.2d, v16.4s, v17.4s
-  smsubl x21, w25, w13, x21
-  ldr q21, [x1, #80]
-  smlal v1.2d, v20.2s, v19.2s
-  smaddl x22, w25, w11, x22
-  smlal2 v3.2d, v16.4s, v19.4s
-  smaddl x22, w23, w13, x22
+  stp x27, x28, [sp, #64]
+  ldr q16, [x1, #0]
+  mla v5.4s, v6.4s, v4.4s
+  str x30, [sp, #80]
+  ldr q21, [x1, #48]
+  add v18.4s, v16.4s, v16.4s
+  ldp w4, w5, [x1, #0]
+  ldr w9, [x1, #12]
+  ext v19.16b, v18.16b, v18.16b, #8
+  ldr w11, [x1, #20]
   rev64 v22.4s, v21.4s
-  smull x27, w23, w5
-  and v24.16b, v21.16b, v2.16b
-  smsubl x27, w25, w8, x27
-  smlal v15.2d, v16.2s, v17.2s
-  smull x28, w25, w5
-  smlal2 v1.2d, v20.4s, v17.4s
-  smaddl x28, w23, w8, x28
-  smlal v3.2d, v16.2s, v19.2s
-  ldr w30, [x1, #48]
-  smlal v1.2d, v23.2s, v17.2s
-  ldr w7, [x1, #56]
-  ext v25.16b, v23.16b, v23.16b, #8
-  ldr w4, [x1, #52]
-  ssra v14.2d, v30.2d, #28
-  ldr w12, [x1, #60]
-  smlal2 v3.2d, v25.4s, v17.4s
-  smaddl x6, w30, w7, x6
-  smlal v3.2d, v25.2s, v17.2s
-  smaddl x9, w4, w7, x9
-  ldr q26, [x3, #32]
-  add v28.4s, v6.4s, v7.4s
-  smsubl x6, w4, w12, x6
-  add v10.4s, v22.4s, v24.4s
-  smaddl x9, w30, w12, x9
-  smlal v15.2d, v11.2s, v26.s[0]
-  smaddl x14, w30, w24, x14
-  smlal v1.2d, v11.2s, v26.s[1]
-  add x6, x6, x6
-  smlal2 v1.2d, v11.4s, v26.s[0]
-  add x9, x9, x9
-  smlal v3.2d, v11.2s, v26.s[2]
-  stp x6, x9, [sp, #0]
-  ssra v15.2d, v14.2d, #28
-  smsubl x14, w4, w26, x14
-  smlal2 v3.2d, v11.4s, v26.s[1]
-  smaddl x15, w4, w24, x15
-  smlal v3.2d, v12.2s, v26.s[0]
-  smaddl x15, w30, w26, x15
-  smull v2.2d, v0.2s, v28.2s
-  smaddl x21, w30, w17, x21
-  uzp1 v29.4s, v14.4s, v15.4s
-  smsubl x21, w4, w20, x21
-  bic v29.4s, #240, lsl #24
-  smaddl x22, w4, w17, x22
-  ssra v1.2d, v15.2d, #28
-  smaddl x22, w30, w20, x22
-  smull2 v30.2d, v27.4s, v28.4s
-  smaddl x27, w30, w11, x27
-  smull v6.2d, v0.2s, v10.2s
-  smsubl x27, w4, w13, x27
-  smull2 v7.2d, v27.4s, v10.4s
-  smaddl x28, w4, w11, x28
-  ssra v3.2d, v1.2d, #28
-  smaddl x28, w30, w13, x28
-  smlal2 v2.2d, v0.4s, v8.4s
-  smaddl x15, w7, w12, x15
-  smlal v30.2d, v27.2s, v28.2s
-  add x14, x14, x14
-  smlal2 v6.2d, v0.4s, v28.4s
-  smaddl x14, w7, w7, x14
-  uzp1 v13.4s, v1.4s, v3.4s
-  add x15, x15, x15
-  bic v13.4s, #240, lsl #24
-  smsubl x14, w12, w12, x14
-  smlal v7.2d, v27.2s, v10.2s
-  smaddl x21, w7, w24, x21
-  trn2 v14.4s, v4.4s, v4.4s
-  smsubl x21, w12, w26, x21
-  smlal v2.2d, v5.2s, v8.2s
-  stp x14, x15, [sp, #16]
-  smlal2 v30.2d, v9.4s, v8.4s
-  smaddl x22, w12, w24, x22
-  smlal v6.2d, v5.2s, v28.2s
-  smaddl x22, w7, w26, x22
-  smlal2 v7.2d, v9.4s, v28.4s
-  add x21, x21, x21
-  smlal2 v2.2d, v5.4s, v31.4s
-  smaddl x27, w7, w17, x27
-  smlal v30.2d, v9.2s, v8.2s
-  add x22, x22, x22
-  smlal2 v6.2d, v5.4s, v8.4s
-  stp x21, x22, [sp, #32]
-  trn2 v22.4s, v21.4s, v21.4s
-  smsubl x27, w12, w20, x27
-  smlal v7.2d, v9.2s, v28.2s
-  smaddl x28, w12, w17, x28
-  smlal v2.2d, v20.2s, v31.2s
-  smaddl x28, w7, w20, x28
-  smlal2 v30.2d, v16.4s, v31.4s
-  smaddl x28, w24, w26, x28
-  smlal v6.2d, v20.2s, v8.2s
-  add x27, x27, x27
-  smlal2 v7.2d, v16.4s, v8.4s
-  smaddl x27, w24, w24, x27
-  mla v4.4s, v14.4s, v18.4s
-  add x28, x28, x28
-  smlal2 v2.2d, v20.4s, v19.4s
-  smsubl x27, w26, w26, x27
-  smlal v30.2d, v16.2s, v31.2s
-  smull x10, w30, w5
-  smlal2 v6.2d, v20.4s, v31.4s
-  smsubl x10, w4, w8, x10
-  smlal v7.2d, v16.2s, v8.2s
-  stp x27, x28, [sp, #48]
-  smlal v2.2d, v23.2s, v19.2s
-  smull x19, w4, w5
-  smlal2 v30.2d, v25.4s, v19.4s
-  smaddl x19, w30, w8, x19
-  smlal v6.2d, v23.2s, v31.2s
-  smaddl x10, w7, w11, x10
-  mla v21.4s, v22.4s, v18.4s
-  smsubl x10, w12, w13, x10
-  smlal2 v7.2d, v25.4s, v31.4s
-  smaddl x19, w12, w11, x19
-  smlal2 v2.2d, v23.4s, v17.4s
-  smaddl x19, w7, w13, x19
-  smlal v30.2d, v25.2s, v19.2s
-  smull x16, w7, w5
-  smlal2 v6.2d, v23.4s, v19.4s
-  smsubl x16, w12, w8, x16
-  smlal v7.2d, v25.2s, v31.2s
-  smull x25, w12, w5
-  smlal v2.2d, v4.2s, v17.2s
-  smaddl x25, w7, w8, x25
-  ext v24.16b, v4.16b, v4.16b, #8
-  smaddl x10, w24, w17, x10
-  smlal v6.2d, v4.2s, v19.2s
-  smsubl x10, w26, w20, x10
-  smlal2 v30.2d, v24.4s, v17.4s
-  smaddl x19, w26, w17, x19
-  smlal2 v7.2d, v24.4s, v19.4s
-  smaddl x19, w24, w20, x19
-  smlal v30.2d, v24.2s, v17.2s
-  add x10, x10, x10
-  smlal2 v6.2d, v4.4s, v17.4s
-  smlal v7.2d, v24.2s, v19.2s
-  add x19, x19, x19
-  smlal v6.2d, v21.2s, v17.2s
-  stp x10, x19, [sp, #64]
-  ext v15.16b, v21.16b, v21.16b, #8
-  smaddl x16, w24, w11, x16
-  smlal v2.2d, v11.2s, v26.s[3]
-  smsubl x16, w26, w13, x16
-  smlal2 v7.2d, v15.4s, v17.4s
-  smaddl x25, w26, w11, x25
-  smlal v7.2d, v15.2s, v17.2s
-  smaddl x25, w24, w13, x25
-  smlal2 v2.2d, v11.4s, v26.s[2]
-  smull x23, w24, w5
-  smlal v2.2d, v12.2s, v26.s[1]
-  smlal2 v2.2d, v12.4s, v26.s[0]
-  smsubl x23, w26, w8, x23
-  ldr q1, [x3, #48]
-  smull2 v18.2d, v0.4s, v10.4s
-  ssra v2.2d, v3.2d, #28
-  smull x6, w26, w5
-  smlal v30.2d, v11.2s, v1.s[0]
-  smaddl x6, w24, w8, x6
-  smlal2 v30.2d, v11.4s, v26.s[3]
-  smlal v30.2d, v12.2s, v26.s[2]
-  smaddl x25, w17, w20, x25
-  smlal2 v30.2d, v12.4s, v26.s[1]
-  smlal v30.2d, v29.2s, v26.s[0]
-  add x16, x16, x16
-  smlal v6.2d, v11.2s, v1.s[1]
-  add x25, x25, x25
-  smlal2 v6.2d, v11.4s, v1.s[0]
-  smlal v6.2d, v12.2s, v26.s[3]
-  smaddl x16, w17, w17, x16
-  ssra v30.2d, v2.2d, #28
-  smlal2 v6.2d, v12.4s, v26.s[2]
-  smsubl x16, w20, w20, x16
-  smlal v6.2d, v29.2s, v26.s[1]
-  smlal2 v6.2d, v29.4s, v26.s[0]
-  uzp1 v27.4s, v2.4s, v30.4s
-  stp x16, x25, [sp, #80]
+  sub w6, w4, w5
+  smull x7, w6, w5
+  add w8, w6, w6
+  mla v21.4s, v22.4s, v4.4s
+  smull x10, w8, w9
+  ldr q28, [x1, #16]
+  dup v7.2d, x7
+  smull x12, w8, w11
+  dup v17.2d, x10
+  ldr w13, [x1, #8]
+  smlal v7.2d, v16.2s, v0.2s
+  ldr w15, [x1, #28]
+  smlal2 v17.2d, v19.4s, v0.4s
+  ldr w19, [x1, #36]
+  add v29.4s, v28.4s, v28.4s
+  sub w14, w13, w9
+  ldr q31, [x1, #64]
+  add w17, w14, w14
+  ssra v17.2d, v7.2d, #28
+  smaddl x12, w14, w9, x12
+  ext v30.16b, v29.16b, v29.16b, #8
+  smull x16, w8, w15
+  rev64 v1.4s, v31.4s
+  smaddl x16, w17, w11, x16
+  dup v23.2d, x12
+  smull x20, w8, w19
+  uzp1 v20.4s, v7.4s, v17.4s
+  smaddl x20, w17, w15, x20
+  bic v20.4s, #240, lsl #24
+  ldr w21, [x1, #16]
+  smlal v23.2d, v18.2s, v2.2s
+  ldr w23, [x1, #44]
+  dup v24.2d, x16
+  ldr w26, [x1, #52]
+  smlal2 v23.2d, v16.4s, v0.4s
+  sub w22, w21, w11
+  smlal2 v24.2d, v19.4s, v2.4s
+  smaddl x20, w22, w11, x20
+  smlal v24.2d, v19.2s, v2.2s
+  smull x24, w8, w23
+  ldr q3, [x3, #16]
+  add w25, w22, w22
+  ssra v23.2d, v17.2d, #28
+  smaddl x24, w17, w19, x24
+  dup v26.2d, x20
+  smaddl x24, w25, w15, x24
+  mla v31.4s, v1.4s, v4.4s
+  smull x27, w8, w26
+  smlal v26.2d, v18.2s, v5.2s
+  smaddl x27, w17, w23, x27
+  ssra v24.2d, v23.2d, #28
+  smaddl x27, w25, w19, x27
+  dup v27.2d, x24
+  ldr w28, [x1, #24]
+  smlal2 v26.2d, v18.4s, v2.4s
+  ldr w4, [x1, #60]
+  smlal2 v27.2d, v19.4s, v5.4s
+  ldr w7, [x1, #68]
+  uzp1 v25.4s, v23.4s, v24.4s
+  sub w30, w28, w15
+  bic v25.4s, #240, lsl #24
+  smaddl x27, w30, w15, x27
+  smlal v27.2d, v19.2s, v5.2s
+  smull x5, w8, w4
+  smlal v26.2d, v28.2s, v2.2s
+  smaddl x5, w17, w26, x5
+  smlal2 v27.2d, v30.4s, v2.4s
+  smaddl x5, w25, w23, x5
+  smlal v27.2d, v20.2s, v3.s[0]
+  add w6, w30, w30
+  dup v6.2d, x27
+  smaddl x5, w6, w19, x5
+  ssra v26.2d, v24.2d, #28
+  smull x10, w8, w7
+  smlal v6.2d, v18.2s, v21.2s
+  smaddl x10, w17, w4, x10
+  dup v0.2d, x5
+  smaddl x10, w25, w26, x10
+  smlal2 v6.2d, v18.4s, v5.4s
+  smaddl x10, w6, w23, x10
+  ssra v27.2d, v26.2d, #28
+  ldr w13, [x1, #32]
+  smlal2 v0.2d, v19.4s, v21.4s
+  ldr w14, [x1, #76]
+  smlal v0.2d, v19.2s, v21.2s
+  ldr w21, [x1, #84]
+  smlal v6.2d, v29.2s, v5.2s
+  sub w9, w13, w19
+  uzp1 v7.4s, v26.4s, v27.4s
+  smaddl x10, w9, w19, x10
+  bic v7.4s, #240, lsl #24
+  smull x12, w8, w14
+  smlal2 v0.2d, v30.4s, v5.4s
+  smaddl x12, w17, w7, x12
+  smlal2 v6.2d, v28.4s, v2.4s
+  smaddl x12, w25, w4, x12
+  smlal v0.2d, v30.2s, v5.2s
+  smaddl x12, w6, w26, x12
+  smlal v6.2d, v20.2s, v3.s[1]
+  add w16, w9, w9
+  smlal2 v6.2d, v20.4s, v3.s[0]
+  smaddl x12, w16, w23, x12
+  smlal v0.2d, v20.2s, v3.s[2]
+  smull x11, w8, w21
+  smlal2 v0.2d, v20.4s, v3.s[1]
+  smaddl x11, w17, w14, x11
+  smlal v0.2d, v25.2s, v3.s[0]
+  smaddl x11, w25, w7, x11
+  ssra v6.2d, v27.2d, #28
+  smaddl x11, w6, w4, x11
+  dup v17.2d, x10
+  smaddl x11, w16, w26, x11
+  ldr q23, [x1, #80]
+  ssra v0.2d, v6.2d, #28
+  ldr w22, [x1, #40]
+  smlal v17.2d, v18.2s, v31.2s
+  ldr w24, [x1, #92]
+  rev64 v22.4s, v23.4s
+  dup v24.2d, x12
+  sub w20, w22, w23
+  uzp1 v16.4s, v6.4s, v0.4s
+  smaddl x11, w20, w23, x11
+  bic v16.4s, #240, lsl #24
+  smull x28, w8, w24
+  smlal2 v24.2d, v19.4s, v31.4s
+  smaddl x28, w17, w21, x28
+  smlal2 v17.2d, v18.4s, v21.4s
+  smaddl x28, w25, w14, x28
+  smlal v24.2d, v19.2s, v31.2s
+  smaddl x28, w6, w7, x28
+  smlal v17.2d, v29.2s, v21.2s
+  smaddl x28, w16, w4, x28
+  smlal2 v24.2d, v30.4s, v21.4s
+  add w15, w20, w20
+  smlal2 v17.2d, v29.4s, v5.4s
+  smaddl x28, w15, w26, x28
+  smlal v24.2d, v30.2s, v21.2s
+  smull x30, w17, w24
+  ldr q26, [x1, #32]
+  mla v23.4s, v22.4s, v4.4s
+  smaddl x30, w25, w21, x30
+  ldr q28, [x3, #32]
+  smlal v17.2d, v26.2s, v5.2s
+  smaddl x30, w6, w14, x30
+  add v1.4s, v26.4s, v26.4s
+  smaddl x30, w16, w7, x30
+  smlal v17.2d, v20.2s, v3.s[3]
+  smaddl x30, w15, w4, x30
+  ext v2.16b, v1.16b, v1.16b, #8
+  ldr w27, [x1, #48]
+  smlal2 v17.2d, v20.4s, v3.s[2]
+  smull x13, w25, w24
+  smlal2 v24.2d, v2.4s, v5.4s
+  smaddl x13, w6, w21, x13
+  smlal v17.2d, v25.2s, v3.s[1]
+  sub w5, w27, w26
+  smlal2 v17.2d, v25.4s, v3.s[0]
+  smaddl x30, w5, w26, x30
+  smlal v24.2d, v20.2s, v28.s[0]
+  smaddl x13, w16, w14, x13
+  smlal2 v24.2d, v20.4s, v3.s[3]
+  smaddl x13, w15, w7, x13
+  smlal v24.2d, v25.2s, v3.s[2]
+  add w19, w5, w5
+  ssra v17.2d, v0.2d, #28
+  smaddl x13, w19, w4, x13
+  smlal2 v24.2d, v25.4s, v3.s[1]
+  smlal v24.2d, v7.2s, v3.s[0]
+  dup v6.2d, x11
+  dup v4.2d, x28
+  smlal v6.2d, v18.2s, v23.2s
+  ssra v24.2d, v17.2d, #28
+  smlal2 v4.2d, v19.4s, v23.4s
+  smlal2 v6.2d, v18.4s, v31.4s
+  smlal v4.2d, v19.2s, v23.2s
+  uzp1 v27.4s, v17.4s, v24.4s
   bic v27.4s, #240, lsl #24
-  smaddl x23, w17, w11, x23
-  smlal v7.2d, v11.2s, v1.s[2]
-  ssra v6.2d, v30.2d, #28
-  smsubl x23, w20, w13, x23
-  smlal2 v7.2d, v11.4s, v1.s[1]
-  smaddl x6, w20, w11, x6
-  smlal v7.2d, v12.2s, v1.s[0]
-  smlal2 v7.2d, v12.4s, v26.s[3]
-  smaddl x6, w17, w13, x6
-  smlal v7.2d, v29.2s, v26.s[2]
-  smlal2 v7.2d, v29.4s, v26.s[1]
-  smlal v7.2d, v13.2s, v26.s[0]
-  add x23, x23, x23
-  smlal v18.2d, v5.2s, v10.2s
-  add x6, x6, x6
-  smlal2 v18.2d, v5.4s, v28.4s
-  smlal v18.2d, v20.2s, v28.2s
-  stp x23, x6, [sp, #96]
-  srsra v7.2d, v6.2d, #28
-  smlal2 v18.2d, v20.4s, v8.4s
-  smull x9, w17, w5
-  smlal v18.2d, v23.2s, v8.2s
-  smsubl x9, w20, w8, x9
-  smlal2 v18.2d, v23.4s, v31.4s
-  uzp1 v9.4s, v6.4s, v7.4s
-  smull x14, w20, w5
-  smlal v18.2d, v4.2s, v31.2s
-  shl v14.4s, v9.4s, #4
-  smaddl x14, w17, w8, x14
-  smlal2 v18.2d, v4.4s, v19.4s
-  sshr v16.4s, v14.4s, #4
-  smaddl x14, w11, w13, x14
-  smlal v18.2d, v21.2s, v19.2s
-  smlal2 v18.2d, v21.4s, v17.4s
-  add x9, x9, x9
-  smlal2 v18.2d, v11.4s, v1.s[2]
-  smlal v18.2d, v12.2s, v1.s[1]
-  add x14, x14, x14
-  smlal2 v18.2d, v12.4s, v1.s[0]
-  smaddl x9, w11, w11, x9
-  smlal v18.2d, v29.2s, v26.s[3]
-  smlal2 v18.2d, v29.4s, v26.s[2]
-  smsubl x9, w13, w13, x9
-  smlal v18.2d, v13.2s, v26.s[1]
-  smlal2 v18.2d, v13.4s, v26.s[0]
-  ldp q22, q3, [sp, #0]
-  srsra v18.2d, v7.2d, #28
-  stp x9, x14, [sp, #112]
-  smlal v22.2d, v12.2s, v1.s[2]
-  smull x15, w11, w5
-  smlal2 v22.2d, v12.4s, v1.s[1]
-  smsubl x15, w13, w8, x15
-  smlal v22.2d, v29.2s, v1.s[0]
-  smull x21, w13, w5
-  smlal2 v22.2d, v29.4s, v26.s[3]
-  smaddl x21, w11, w8, x21
-  smlal v22.2d, v13.2s, v26.s[2]
-  smlal2 v22.2d, v13.4s, v26.s[1]
-  add x15, x15, x15
-  smlal v22.2d, v27.2s, v26.s[0]
-  smlal2 v3.2d, v12.4s, v1.s[2]
-  smlal v3.2d, v29.2s, v1.s[1]
-  add x21, x21, x21
-  smlal2 v3.2d, v29.4s, v1.s[0]
-  stp x15, x21, [sp, #128]
-  srsra v22.2d, v18.2d, #28
-  smlal v3.2d, v13.2s, v26.s[3]
-  smull x22, w5, w8
-  smlal2 v3.2d, v13.4s, v26.s[2]
-  smlal v3.2d, v27.2s, v26.s[1]
-  uzp1 v25.4s, v18.4s, v22.4s
-  add x22, x22, x22
-  smlal2 v3.2d, v27.4s, v26.s[0]
-  smull x27, w5, w5
-  shl v24.4s, v25.4s, #4
-  ldr q2, [sp, #32]
-  sshr v15.4s, v24.4s, #4
-  smsubl x27, w8, w8, x27
-  srsra v3.2d, v22.2d, #28
-  str q15, [x0, #0]
-  smlal v2.2d, v29.2s, v1.s[2]
-  stp x27, x22, [sp, #144]
-  smlal2 v2.2d, v29.4s, v1.s[1]
-  smlal v2.2d, v13.2s, v1.s[0]
-  smlal2 v2.2d, v13.4s, v26.s[3]
-  smlal v2.2d, v27.2s, v26.s[2]
-  smlal2 v2.2d, v27.4s, v26.s[1]
-  smlal v2.2d, v16.2s, v26.s[0]
-  ldp q14, q0, [sp, #48]
-  srsra v2.2d, v3.2d, #28
-  smlal2 v14.2d, v29.4s, v1.s[2]
-  smlal v14.2d, v13.2s, v1.s[1]
-  smlal2 v14.2d, v13.4s, v1.s[0]
-  uzp1 v30.4s, v3.4s, v2.4s
-  smlal v14.2d, v27.2s, v26.s[3]
-  shl v6.4s, v30.4s, #4
-  smlal2 v14.2d, v27.4s, v26.s[2]
-  sshr v9.4s, v6.4s, #4
-  smlal v14.2d, v16.2s, v26.s[1]
-  str q9, [x0, #16]
-  smlal2 v14.2d, v16.4s, v26.s[0]
-  smlal v0.2d, v13.2s, v1.s[2]
-  smlal2 v0.2d, v13.4s, v1.s[1]
-  smlal v0.2d, v27.2s, v1.s[0]
-  srsra v14.2d, v2.2d, #28
-  smlal2 v0.2d, v27.4s, v26.s[3]
-  smlal v0.2d, v16.2s, v26.s[2]
-  smlal2 v0.2d, v16.4s, v26.s[1]
-  ldp x19, x20, [sp, #224]
-  ldp q20, q8, [sp, #80]
-  srsra v0.2d, v14.2d, #28
-  ldp x21, x22, [sp, #240]
-  smlal2 v20.2d, v13.4s, v1.s[2]
-  ldp x23, x24, [sp, #256]
-  smlal v20.2d, v27.2s, v1.s[1]
-  ldp x25, x26, [sp, #272]
-  smlal2 v20.2d, v27.4s, v1.s[0]
-  ldp x27, x28, [sp, #288]
-  uzp1 v10.4s, v14.4s, v0.4s
-  ldr x30, [sp, #304]
-  smlal v20.2d, v16.2s, v26.s[3]
-  shl v5.4s, v10.4s, #4
-  smlal2 v20.2d, v16.4s, v26.s[2]
-  sshr v28.4s, v5.4s, #4
-  smlal v8.2d, v27.2s, v1.s[2]
-  str q28, [x0, #32]
-  srsra v20.2d, v0.2d, #28
-  smlal2 v8.2d, v27.4s, v1.s[1]
-  smlal v8.2d, v16.2s, v1.s[0]
-  smlal2 v8.2d, v16.4s, v26.s[3]
-  ldp q19, q17, [sp, #112]
-  srsra v8.2d, v20.2d, #28
-  smlal2 v19.2d, v27.4s, v1.s[2]
-  smlal v19.2d, v16.2s, v1.s[1]
-  smlal2 v19.2d, v16.4s, v1.s[0]
-  uzp1 v23.4s, v20.4s, v8.4s
-  smlal v17.2d, v16.2s, v1.s[2]
-  shl v31.4s, v23.4s, #4
-  srsra v19.2d, v8.2d, #28
-  ldp d8, d9, [sp, #160]
-  sshr v4.4s, v31.4s, #4
-  smlal2 v17.2d, v16.4s, v1.s[1]
-  str q4, [x0, #48]
-  ldr q18, [sp, #144]
-  srsra v17.2d, v19.2d, #28
-  smlal2 v18.2d, v16.4s, v1.s[2]
-  uzp1 v21.4s, v19.4s, v17.4s
-  shl v11.4s, v21.4s, #4
-  srsra v18.2d, v17.2d, #28
-  sshr v7.4s, v11.4s, #4
-  ldp d10, d11, [sp, #176]
-  str q7, [x0, #64]
-  srshr v25.2d, v18.2d, #28
-  uzp1 v24.4s, v18.4s, v25.4s
-  shl v15.4s, v24.4s, #4
-  sshr v12.4s, v15.4s, #4
-  ldp d14, d15, [sp, #208]
-  str q12, [x0, #80]
-  ldp d12, d13, [sp, #192]
-  add sp, sp, #320
+  smlal v6.2d, v29.2s, v31.2s
+  smlal2 v4.2d, v30.4s, v31.4s
+  smlal2 v6.2d, v29.4s, v21.4s
+  smlal v4.2d, v30.2s, v31.2s
+  smlal v6.2d, v1.2s, v21.2s
+  smull x9, w6, w24
+  smlal2 v4.2d, v2.4s, v21.4s
+  smaddl x9, w16, w21, x9
+  smlal2 v6.2d, v26.4s, v5.4s
+  smaddl x9, w15, w14, x9
+  smlal v4.2d, v2.2s, v21.2s
+  smaddl x9, w19, w7, x9
+  smlal v6.2d, v20.2s, v28.s[1]
+  ldr w10, [x1, #56]
+  smlal2 v6.2d, v20.4s, v28.s[0]
+  smlal v6.2d, v25.2s, v3.s[3]
+  smlal2 v6.2d, v25.4s, v3.s[2]
+  sub w12, w10, w4
+  smlal v6.2d, v7.2s, v3.s[1]
+  smaddl x9, w12, w4, x9
+  smlal2 v6.2d, v7.4s, v3.s[0]
+  smull x22, w16, w24
+  smlal v4.2d, v20.2s, v28.s[2]
+  smaddl x22, w15, w21, x22
+  smlal2 v4.2d, v20.4s, v28.s[1]
+  smaddl x22, w19, w14, x22
+  smlal v4.2d, v25.2s, v28.s[0]
+  add w23, w12, w12
+  ssra v6.2d, v24.2d, #28
+  smaddl x22, w23, w7, x22
+  smlal2 v4.2d, v25.4s, v3.s[3]
+  smlal v4.2d, v7.2s, v3.s[2]
+  smlal2 v4.2d, v7.4s, v3.s[1]
+  smlal v4.2d, v16.2s, v3.s[0]
+  dup v19.2d, x30
+  dup v5.2d, x13
+  smlal2 v19.2d, v18.4s, v23.4s
+  srsra v4.2d, v6.2d, #28
+  smlal v19.2d, v29.2s, v23.2s
+  smlal2 v5.2d, v30.4s, v23.4s
+  smlal2 v19.2d, v29.4s, v31.4s
+  uzp1 v22.4s, v6.4s, v4.4s
+  smlal v5.2d, v30.2s, v23.2s
+  shl v0.4s, v22.4s, #4
+  smlal v19.2d, v1.2s, v31.2s
+  sshr v17.4s, v0.4s, #4
+  smlal2 v5.2d, v2.4s, v31.4s
+  smlal2 v19.2d, v1.4s, v21.4s
+  smlal v5.2d, v2.2s, v31.2s
+  ldr q26, [x1, #48]
+  dup v30.2d, x9
+  smull x8, w15, w24
+  smaddl x8, w19, w21, x8
+  smlal v19.2d, v26.2s, v21.2s
+  smaddl x8, w23, w14, x8
+  add v24.4s, v26.4s, v26.4s
+  ldr w20, [x1, #64]
+  smlal2 v19.2d, v20.4s, v28.s[2]
+  ext v6.16b, v24.16b, v24.16b, #8
+  smlal v19.2d, v25.2s, v28.s[1]
+  sub w11, w20, w7
+  smlal2 v5.2d, v6.4s, v21.4s
+  smaddl x8, w11, w7, x8
+  smlal2 v19.2d, v25.4s, v28.s[0]
+  smull x28, w19, w24
+  smlal v19.2d, v7.2s, v3.s[3]
+  smaddl x28, w23, w21, x28
+  smlal2 v19.2d, v7.4s, v3.s[2]
+  add w17, w11, w11
+  smlal v19.2d, v16.2s, v3.s[1]
+  smaddl x28, w17, w14, x28
+  smlal2 v19.2d, v16.4s, v3.s[0]
+  smlal v5.2d, v25.2s, v28.s[2]
+  smlal2 v5.2d, v25.4s, v28.s[1]
+  smlal v5.2d, v7.2s, v28.s[0]
+  srsra v19.2d, v4.2d, #28
+  smlal2 v5.2d, v7.4s, v3.s[3]
+  smlal v5.2d, v16.2s, v3.s[2]
+  smlal2 v5.2d, v16.4s, v3.s[1]
+  smlal v5.2d, v27.2s, v3.s[0]
+  smlal2 v30.2d, v29.4s, v23.4s
+  smlal v30.2d, v1.2s, v23.2s
+  dup v20.2d, x22
+  srsra v5.2d, v19.2d, #28
+  smlal2 v20.2d, v2.4s, v23.4s
+  smlal2 v30.2d, v1.4s, v31.4s
+  smlal v20.2d, v2.2s, v23.2s
+  uzp1 v22.4s, v19.4s, v5.4s
+  smlal v30.2d, v24.2s, v31.2s
+  shl v0.4s, v22.4s, #4
+  smlal2 v20.2d, v6.4s, v31.4s
+  sshr v18.4s, v0.4s, #4
+  smlal2 v30.2d, v26.4s, v21.4s
+  smull x27, w23, w24
+  str q18, [x0, #0]
+  smlal v20.2d, v6.2s, v31.2s
+  smaddl x27, w17, w21, x27
+  smlal2 v30.2d, v25.4s, v28.s[2]
+  ldr w26, [x1, #72]
+  smlal v30.2d, v7.2s, v28.s[1]
+  smlal2 v30.2d, v7.4s, v28.s[0]
+  smlal v30.2d, v16.2s, v3.s[3]
+  sub w25, w26, w14
+  smlal2 v30.2d, v16.4s, v3.s[2]
+  smaddl x27, w25, w14, x27
+  smlal v30.2d, v27.2s, v3.s[1]
+  smull x5, w17, w24
+  smlal2 v30.2d, v27.4s, v3.s[0]
+  add w30, w25, w25
+  smlal v20.2d, v7.2s, v28.s[2]
+  smaddl x5, w30, w21, x5
+  smlal2 v20.2d, v7.4s, v28.s[1]
+  smlal v20.2d, v16.2s, v28.s[0]
+  srsra v30.2d, v5.2d, #28
+  smlal2 v20.2d, v16.4s, v3.s[3]
+  smlal v20.2d, v27.2s, v3.s[2]
+  smlal2 v20.2d, v27.4s, v3.s[1]
+  smlal v20.2d, v17.2s, v3.s[0]
+  dup v0.2d, x8
+  dup v18.2d, x28
+  smlal2 v0.2d, v1.4s, v23.4s
+  srsra v20.2d, v30.2d, #28
+  smlal v0.2d, v24.2s, v23.2s
+  smlal2 v18.2d, v6.4s, v23.4s
+  smull x13, w30, w24
+  smlal2 v0.2d, v24.4s, v31.4s
+  ldr w6, [x1, #80]
+  uzp1 v4.4s, v30.4s, v20.4s
+  smlal v18.2d, v6.2s, v23.2s
+  shl v19.4s, v4.4s, #4
+  sub w10, w6, w21
+  ldr q29, [x1, #64]
+  add w4, w10, w10
+  sshr v22.4s, v19.4s, #4
+  smaddl x13, w10, w21, x13
+  dup v30.2d, x27
+  smull x16, w4, w24
+  str q22, [x0, #16]
+  smlal v0.2d, v29.2s, v31.2s
+  add v2.4s, v29.4s, v29.4s
+  smlal2 v0.2d, v7.4s, v28.s[2]
+  ext v21.16b, v2.16b, v2.16b, #8
+  smlal v0.2d, v16.2s, v28.s[1]
+  smlal2 v18.2d, v21.4s, v31.4s
+  smlal2 v0.2d, v16.4s, v28.s[0]
+  smlal v0.2d, v27.2s, v3.s[3]
+  smlal2 v0.2d, v27.4s, v3.s[2]
+  smlal v0.2d, v17.2s, v3.s[1]
+  smlal2 v0.2d, v17.4s, v3.s[0]
+  smlal v18.2d, v16.2s, v28.s[2]
+  ldr w12, [x1, #88]
+  smlal2 v18.2d, v16.4s, v28.s[1]
+  smlal v18.2d, v27.2s, v28.s[0]
+  srsra v0.2d, v20.2d, #28
+  sub w9, w12, w24
+  smlal2 v18.2d, v27.4s, v3.s[3]
+  smull x22, w9, w24
+  smlal v18.2d, v17.2s, v3.s[2]
+  smlal2 v18.2d, v17.4s, v3.s[1]
+  smlal2 v30.2d, v24.4s, v23.4s
+  smlal v30.2d, v2.2s, v23.2s
+  dup v4.2d, x5
+  srsra v18.2d, v0.2d, #28
+  smlal2 v4.2d, v21.4s, v23.4s
+  smlal2 v30.2d, v29.4s, v31.4s
+  smlal v4.2d, v21.2s, v23.2s
+  ldp x19, x20, [sp, #0]
+  uzp1 v26.4s, v0.4s, v18.4s
+  ldp x23, x24, [sp, #32]
+  smlal2 v30.2d, v16.4s, v28.s[2]
+  ldp x25, x26, [sp, #48]
+  shl v25.4s, v26.4s, #4
+  ldp x27, x28, [sp, #64]
+  smlal v30.2d, v27.2s, v28.s[1]
+  ldr x30, [sp, #80]
+  sshr v5.4s, v25.4s, #4
+  smlal2 v30.2d, v27.4s, v28.s[0]
+  str q5, [x0, #32]
+  smlal v30.2d, v17.2s, v3.s[3]
+  smlal2 v30.2d, v17.4s, v3.s[2]
+  smlal v4.2d, v27.2s, v28.s[2]
+  smlal2 v4.2d, v27.4s, v28.s[1]
+  smlal v4.2d, v17.2s, v28.s[0]
+  srsra v30.2d, v18.2d, #28
+  smlal2 v4.2d, v17.4s, v3.s[3]
+  dup v6.2d, x13
+  ldr q7, [x1, #80]
+  srsra v4.2d, v30.2d, #28
+  smlal2 v6.2d, v2.4s, v23.4s
+  smlal v6.2d, v7.2s, v23.2s
+  dup v20.2d, x16
+  uzp1 v19.4s, v30.4s, v4.4s
+  add v0.4s, v7.4s, v7.4s
+  shl v22.4s, v19.4s, #4
+  ext v26.16b, v0.16b, v0.16b, #8
+  sshr v1.4s, v22.4s, #4
+  smlal2 v20.2d, v26.4s, v23.4s
+  str q1, [x0, #48]
+  smlal2 v6.2d, v27.4s, v28.s[2]
+  smlal v6.2d, v17.2s, v28.s[1]
+  smlal2 v6.2d, v17.4s, v28.s[0]
+  smlal v20.2d, v17.2s, v28.s[2]
+  smlal2 v20.2d, v17.4s, v28.s[1]
+  dup v29.2d, x22
+  ldp x21, x22, [sp, #16]
+  srsra v6.2d, v4.2d, #28
+  smlal2 v29.2d, v7.4s, v23.4s
+  smlal2 v29.2d, v17.4s, v28.s[2]
+  srsra v20.2d, v6.2d, #28
+  uzp1 v25.4s, v6.4s, v20.4s
+  srsra v29.2d, v20.2d, #28
+  shl v5.4s, v25.4s, #4
+  sshr v24.4s, v5.4s, #4
+  srshr v31.2d, v29.2d, #28
+  str q24, [x0, #64]
+  uzp1 v21.4s, v29.4s, v31.4s
+  shl v16.4s, v21.4s, #4
+  sshr v18.4s, v16.4s, #4
+  str q18, [x0, #80]
+  add sp, sp, #96
   ret
   .size p329_routine_sqr, . - p329_routine_sqr
 

@@ -1566,1008 +1566,856 @@ p507_routine_mul:
   .balign 16
 .Lsqr_table:
   .word -1, 1, -1, 1
-  .word -1, 0, -1, 0
   .word -58094378, 51207213, 41730394, -30244389
   .word -7293849, 33711025, 24725466, -40526332
   .word 1648192, 0, 0, 0
   .global p507_routine_sqr
   .type p507_routine_sqr, %function
 p507_routine_sqr:
-  sub sp, sp, #560
+  sub sp, sp, #160
   adr x3, .Lsqr_table
-  ldr q0, [x1, #0]
-  ldr q2, [x3, #16]
+  ldp q0, q2, [x1, #0]
   rev64 v1.4s, v0.4s
-  stp d8, d9, [sp, #256]
-  trn2 v4.4s, v0.4s, v0.4s
-  stp d10, d11, [sp, #272]
-  and v3.16b, v0.16b, v2.16b
-  stp d12, d13, [sp, #288]
-  ldp q5, q16, [x1, #16]
+  stp d8, d9, [sp, #0]
+  ldr q4, [x3, #0]
+  rev64 v3.4s, v2.4s
+  stp d10, d11, [sp, #16]
+  ldr q5, [x1, #32]
+  mla v0.4s, v1.4s, v4.4s
+  stp d12, d13, [sp, #32]
+  mla v2.4s, v3.4s, v4.4s
+  stp d14, d15, [sp, #48]
   rev64 v6.4s, v5.4s
-  stp d14, d15, [sp, #304]
-  and v7.16b, v5.16b, v2.16b
-  stp x19, x20, [sp, #320]
-  rev64 v17.4s, v16.4s
-  stp x21, x22, [sp, #336]
-  and v18.16b, v16.16b, v2.16b
-  stp x23, x24, [sp, #352]
-  ldr q19, [x1, #48]
-  add v22.4s, v1.4s, v3.4s
-  stp x25, x26, [sp, #368]
-  ldr q23, [x3, #0]
-  rev64 v20.4s, v19.4s
-  stp x27, x28, [sp, #384]
-  and v21.16b, v19.16b, v2.16b
-  str x30, [sp, #400]
-  str q22, [sp, #416]
-  mla v0.4s, v4.4s, v23.4s
-  ldr w4, [x1, #24]
-  add v24.4s, v6.4s, v7.4s
-  ldr w5, [x1, #144]
-  trn2 v25.4s, v5.4s, v5.4s
-  ldr w7, [x1, #28]
-  str q24, [sp, #496]
-  add v26.4s, v17.4s, v18.4s
-  smull x6, w4, w5
-  add v27.4s, v20.4s, v21.4s
-  ldr w8, [x1, #148]
-  smull v28.2d, v0.2s, v22.2s
-  smull x9, w7, w5
-  ext v29.16b, v0.16b, v0.16b, #8
-  ldr w10, [x1, #32]
-  trn2 v31.4s, v16.4s, v16.4s
-  smsubl x6, w7, w8, x6
-  smull2 v30.2d, v29.4s, v22.4s
-  smaddl x9, w4, w8, x9
-  smull v8.2d, v0.2s, v24.2s
-  ldr w11, [x1, #136]
-  mla v5.4s, v25.4s, v23.4s
-  ldr w12, [x1, #36]
-  smull2 v9.2d, v29.4s, v24.4s
-  ldr w13, [x1, #140]
-  smull v10.2d, v0.2s, v26.2s
-  smaddl x6, w10, w11, x6
-  smull2 v11.2d, v29.4s, v26.4s
-  smaddl x9, w12, w11, x9
-  smull v12.2d, v0.2s, v27.2s
-  smsubl x6, w12, w13, x6
-  smull2 v13.2d, v29.4s, v27.4s
-  smaddl x9, w10, w13, x9
-  smlal v30.2d, v29.2s, v22.2s
-  smull x14, w10, w5
-  trn2 v14.4s, v19.4s, v19.4s
-  smsubl x14, w12, w8, x14
-  smlal2 v8.2d, v0.4s, v22.4s
-  smull x15, w12, w5
-  smlal v9.2d, v29.2s, v24.2s
-  smaddl x15, w10, w8, x15
-  smlal2 v10.2d, v0.4s, v24.4s
-  ldr w16, [x1, #40]
-  smlal v11.2d, v29.2s, v26.2s
-  ldr w17, [x1, #128]
-  smlal2 v12.2d, v0.4s, v26.4s
-  ldr w19, [x1, #44]
-  mla v16.4s, v31.4s, v23.4s
-  ldr w20, [x1, #132]
-  smlal v13.2d, v29.2s, v27.2s
-  smaddl x6, w16, w17, x6
-  smlal v8.2d, v5.2s, v22.2s
-  smaddl x9, w19, w17, x9
-  ext v15.16b, v5.16b, v5.16b, #8
-  smsubl x6, w19, w20, x6
-  str q16, [sp, #464]
-  smlal2 v9.2d, v15.4s, v22.4s
-  smaddl x9, w16, w20, x9
-  smlal v10.2d, v5.2s, v24.2s
-  smaddl x14, w16, w11, x14
-  smlal2 v11.2d, v15.4s, v24.4s
-  smsubl x14, w19, w13, x14
-  smlal v12.2d, v5.2s, v26.2s
-  smaddl x15, w19, w11, x15
-  smlal2 v13.2d, v15.4s, v26.4s
-  smaddl x15, w16, w13, x15
-  mla v19.4s, v14.4s, v23.4s
-  smull x21, w16, w5
-  smlal v9.2d, v15.2s, v22.2s
-  smsubl x21, w19, w8, x21
-  smlal2 v10.2d, v5.4s, v22.4s
-  smull x22, w19, w5
-  smlal v11.2d, v15.2s, v24.2s
-  smaddl x22, w16, w8, x22
-  smlal2 v12.2d, v5.4s, v24.4s
-  ldr w23, [x1, #48]
-  smlal v13.2d, v15.2s, v26.2s
-  ldr w24, [x1, #120]
-  smlal v10.2d, v16.2s, v22.2s
-  ldr w25, [x1, #52]
-  ldr q1, [x1, #64]
-  ext v6.16b, v16.16b, v16.16b, #8
-  smaddl x6, w23, w24, x6
-  smlal v12.2d, v16.2s, v24.2s
-  ldr w26, [x1, #124]
-  rev64 v3.4s, v1.4s
-  smaddl x9, w25, w24, x9
-  and v4.16b, v1.16b, v2.16b
-  smaddl x14, w23, w17, x14
-  smlal2 v11.2d, v6.4s, v22.4s
-  smsubl x6, w25, w26, x6
-  ldr q7, [x1, #80]
-  smlal2 v13.2d, v6.4s, v24.4s
-  smaddl x9, w23, w26, x9
-  smlal v11.2d, v6.2s, v22.2s
-  smsubl x14, w25, w20, x14
-  rev64 v17.4s, v7.4s
-  smaddl x15, w25, w17, x15
-  and v18.16b, v7.16b, v2.16b
-  smaddl x15, w23, w20, x15
-  ldr q20, [x1, #96]
-  smlal2 v12.2d, v16.4s, v22.4s
-  smaddl x21, w23, w11, x21
-  smlal v13.2d, v6.2s, v24.2s
-  smsubl x21, w25, w13, x21
-  rev64 v21.4s, v20.4s
-  smaddl x22, w25, w11, x22
-  and v25.16b, v20.16b, v2.16b
-  smaddl x22, w23, w13, x22
-  ldr q31, [x1, #112]
-  smlal v12.2d, v19.2s, v22.2s
-  smull x27, w23, w5
-  ext v23.16b, v19.16b, v19.16b, #8
-  smsubl x27, w25, w8, x27
-  rev64 v14.4s, v31.4s
-  smull x28, w25, w5
-  and v7.16b, v31.16b, v2.16b
-  smaddl x28, w23, w8, x28
-  smlal2 v13.2d, v23.4s, v22.4s
-  ldr w30, [x1, #56]
-  smlal v13.2d, v23.2s, v22.2s
-  ldr w7, [x1, #112]
-  ssra v30.2d, v28.2d, #27
-  ldr w4, [x1, #60]
-  add v2.4s, v3.4s, v4.4s
-  ldr w12, [x1, #116]
-  add v31.4s, v17.4s, v18.4s
-  smaddl x6, w30, w7, x6
-  str q2, [sp, #480]
-  uzp1 v20.4s, v28.4s, v30.4s
-  smsubl x6, w4, w12, x6
+  stp x19, x20, [sp, #64]
+  ldr q16, [x1, #0]
+  mla v5.4s, v6.4s, v4.4s
+  stp x21, x22, [sp, #80]
+  ldr q21, [x1, #48]
+  add v18.4s, v16.4s, v16.4s
+  stp x23, x24, [sp, #96]
+  stp x25, x26, [sp, #112]
+  ext v19.16b, v18.16b, v18.16b, #8
+  stp x27, x28, [sp, #128]
+  rev64 v22.4s, v21.4s
+  str x30, [sp, #144]
+  ldp w4, w5, [x1, #0]
+  ldr w9, [x1, #12]
+  ldr w11, [x1, #20]
+  sub w6, w4, w5
+  ldr w13, [x1, #28]
+  add w8, w6, w6
+  smull x7, w6, w5
+  smull x10, w8, w9
+  ldr w15, [x1, #8]
+  ldr w19, [x1, #36]
+  mla v21.4s, v22.4s, v4.4s
+  dup v7.2d, x7
+  smull x12, w8, w11
+  dup v17.2d, x10
+  smull x14, w8, w13
+  smlal v7.2d, v16.2s, v0.2s
+  sub w16, w15, w9
+  smlal2 v17.2d, v19.4s, v0.4s
+  smaddl x12, w16, w9, x12
+  ldr q28, [x1, #64]
+  add w17, w16, w16
+  dup v23.2d, x12
+  smaddl x14, w17, w11, x14
+  ssra v17.2d, v7.2d, #27
+  smull x20, w8, w19
+  smlal v23.2d, v18.2s, v2.2s
+  ldr w21, [x1, #44]
+  dup v24.2d, x14
+  smaddl x20, w17, w13, x20
+  smlal2 v23.2d, v16.4s, v0.4s
+  ldr w23, [x1, #16]
+  uzp1 v20.4s, v7.4s, v17.4s
+  smull x22, w8, w21
   bic v20.4s, #248, lsl #24
-  smaddl x9, w4, w7, x9
-  ssra v8.2d, v30.2d, #27
-  smaddl x9, w30, w12, x9
-  str q31, [sp, #448]
-  add v28.4s, v21.4s, v25.4s
-  smaddl x14, w30, w24, x14
-  add v3.4s, v14.4s, v7.4s
-  smsubl x14, w4, w26, x14
-  ssra v9.2d, v8.2d, #27
-  smaddl x15, w4, w24, x15
-  smull v17.2d, v0.2s, v2.2s
-  smaddl x15, w30, w26, x15
-  smull2 v18.2d, v29.4s, v2.4s
-  smaddl x21, w30, w17, x21
-  smull2 v21.2d, v29.4s, v31.4s
-  smsubl x21, w4, w20, x21
-  uzp1 v22.4s, v8.4s, v9.4s
-  smaddl x22, w4, w17, x22
-  bic v22.4s, #248, lsl #24
-  smaddl x22, w30, w20, x22
-  ssra v10.2d, v9.2d, #27
-  smaddl x27, w30, w11, x27
-  smull v8.2d, v0.2s, v31.2s
-  smsubl x27, w4, w13, x27
-  smull v25.2d, v0.2s, v28.2s
-  smaddl x28, w4, w11, x28
-  smull2 v9.2d, v29.4s, v28.4s
-  smaddl x28, w30, w13, x28
-  ssra v11.2d, v10.2d, #27
-  ldr w10, [x1, #64]
-  smull v7.2d, v0.2s, v3.2s
-  ldr w19, [x1, #104]
-  smull2 v14.2d, v29.4s, v3.4s
-  ldr w16, [x1, #68]
-  smlal2 v17.2d, v0.4s, v27.4s
-  ldr w25, [x1, #108]
-  uzp1 v4.4s, v10.4s, v11.4s
-  smaddl x6, w10, w19, x6
-  bic v4.4s, #248, lsl #24
-  smaddl x9, w16, w19, x9
-  ssra v12.2d, v11.2d, #27
-  smsubl x6, w16, w25, x6
-  smlal v18.2d, v29.2s, v2.2s
-  smaddl x9, w10, w25, x9
-  smlal2 v8.2d, v0.4s, v2.4s
-  smaddl x14, w10, w7, x14
-  smlal v21.2d, v29.2s, v31.2s
-  smsubl x14, w16, w12, x14
-  ssra v13.2d, v12.2d, #27
-  smaddl x15, w16, w7, x15
-  smlal2 v25.2d, v0.4s, v31.4s
-  smaddl x15, w10, w12, x15
-  smlal v9.2d, v29.2s, v28.2s
-  smaddl x21, w10, w24, x21
-  smlal2 v7.2d, v0.4s, v28.4s
-  smsubl x21, w16, w26, x21
-  uzp1 v30.4s, v12.4s, v13.4s
-  smaddl x22, w16, w24, x22
-  bic v30.4s, #248, lsl #24
-  smaddl x22, w10, w26, x22
-  smlal v14.2d, v29.2s, v3.2s
-  smaddl x27, w10, w17, x27
-  str q30, [sp, #432]
-  smlal v17.2d, v5.2s, v27.2s
-  smsubl x27, w16, w20, x27
-  smlal2 v18.2d, v15.4s, v27.4s
-  smaddl x28, w16, w17, x28
-  smlal v8.2d, v5.2s, v2.2s
-  smaddl x28, w10, w20, x28
-  smlal2 v21.2d, v15.4s, v2.4s
-  ldr w23, [x1, #72]
-  smlal v25.2d, v5.2s, v31.2s
-  ldr w13, [x1, #96]
-  smlal2 v9.2d, v15.4s, v31.4s
-  ldr w11, [x1, #76]
-  smlal v7.2d, v5.2s, v28.2s
-  ldr w8, [x1, #100]
-  smlal2 v14.2d, v15.4s, v28.4s
-  smaddl x6, w23, w13, x6
-  smlal2 v17.2d, v5.4s, v26.4s
-  smaddl x9, w11, w13, x9
-  smlal v18.2d, v15.2s, v27.2s
-  smsubl x6, w11, w8, x6
-  smlal2 v8.2d, v5.4s, v27.4s
-  smaddl x9, w23, w8, x9
-  smlal v21.2d, v15.2s, v2.2s
-  smaddl x14, w23, w19, x14
-  smlal2 v25.2d, v5.4s, v2.4s
-  smsubl x14, w11, w25, x14
-  smlal v9.2d, v15.2s, v31.2s
-  smaddl x15, w11, w19, x15
-  smlal2 v7.2d, v5.4s, v31.4s
-  smaddl x15, w23, w25, x15
-  smlal v14.2d, v15.2s, v28.2s
-  smaddl x21, w23, w7, x21
-  smlal v17.2d, v16.2s, v26.2s
-  smsubl x21, w11, w12, x21
-  smlal2 v18.2d, v6.4s, v26.4s
-  smaddl x22, w11, w7, x22
-  smlal v8.2d, v16.2s, v27.2s
-  smaddl x22, w23, w12, x22
-  smlal2 v21.2d, v6.4s, v27.4s
-  smaddl x27, w23, w24, x27
-  smlal v25.2d, v16.2s, v2.2s
-  smsubl x27, w11, w26, x27
-  smlal2 v9.2d, v6.4s, v2.4s
-  smaddl x28, w11, w24, x28
-  smlal v7.2d, v16.2s, v31.2s
-  smaddl x28, w23, w26, x28
-  smlal2 v14.2d, v6.4s, v31.4s
-  ldr w20, [x1, #80]
-  trn2 v10.4s, v1.4s, v1.4s
-  ldr w17, [x1, #88]
-  smlal2 v17.2d, v16.4s, v24.4s
-  ldr w16, [x1, #84]
-  smlal v18.2d, v6.2s, v26.2s
-  ldr w10, [x1, #92]
-  smlal2 v8.2d, v16.4s, v26.4s
-  smaddl x6, w20, w17, x6
-  smlal v21.2d, v6.2s, v27.2s
-  smaddl x9, w16, w17, x9
-  smlal2 v25.2d, v16.4s, v27.4s
-  smsubl x6, w16, w10, x6
-  smlal v9.2d, v6.2s, v2.2s
-  smaddl x9, w20, w10, x9
-  smlal2 v7.2d, v16.4s, v2.4s
-  smaddl x14, w20, w13, x14
-  smlal v14.2d, v6.2s, v31.2s
-  add x6, x6, x6
-  smlal v17.2d, v19.2s, v24.2s
-  add x9, x9, x9
-  smlal2 v18.2d, v23.4s, v24.4s
-  stp x6, x9, [sp, #0]
-  smlal v8.2d, v19.2s, v26.2s
-  smsubl x14, w16, w8, x14
-  smlal2 v21.2d, v23.4s, v26.4s
-  smaddl x15, w16, w13, x15
-  ldr q11, [x3, #0]
-  add x14, x14, x14
-  smlal v25.2d, v19.2s, v27.2s
-  smaddl x15, w20, w8, x15
-  smlal2 v9.2d, v23.4s, v27.4s
-  smaddl x21, w20, w19, x21
-  mla v1.4s, v10.4s, v11.4s
-  smsubl x21, w16, w25, x21
-  smlal v7.2d, v19.2s, v2.2s
-  smaddl x22, w16, w19, x22
+  smaddl x22, w17, w19, x22
+  smlal2 v24.2d, v19.4s, v2.4s
+  sub w24, w23, w11
+  smlal v24.2d, v19.2s, v2.2s
+  smaddl x20, w24, w11, x20
+  ssra v23.2d, v17.2d, #27
+  add w25, w24, w24
+  rev64 v29.4s, v28.4s
+  smaddl x22, w25, w13, x22
+  dup v26.2d, x20
+  ldr w26, [x1, #52]
+  ldr q30, [x1, #16]
+  ssra v24.2d, v23.2d, #27
+  smull x27, w8, w26
+  smlal v26.2d, v18.2s, v5.2s
+  ldr w28, [x1, #60]
+  dup v27.2d, x22
+  smaddl x27, w17, w21, x27
+  smlal2 v26.2d, v18.4s, v2.4s
+  smaddl x27, w25, w19, x27
+  uzp1 v25.4s, v23.4s, v24.4s
+  smull x30, w8, w28
+  bic v25.4s, #248, lsl #24
+  smaddl x30, w17, w26, x30
+  smlal2 v27.2d, v19.4s, v5.4s
+  smaddl x30, w25, w21, x30
+  smlal v27.2d, v19.2s, v5.2s
+  ldr w4, [x1, #24]
+  smlal v26.2d, v30.2s, v2.2s
+  ldr w15, [x1, #68]
+  add v31.4s, v30.4s, v30.4s
+  ldr w16, [x1, #76]
+  mla v28.4s, v29.4s, v4.4s
+  sub w5, w4, w13
+  ext v8.16b, v31.16b, v31.16b, #8
+  smaddl x27, w5, w13, x27
+  ssra v26.2d, v24.2d, #27
+  add w6, w5, w5
+  smlal2 v27.2d, v8.4s, v2.4s
+  smaddl x30, w6, w19, x30
+  dup v10.2d, x27
+  smull x9, w8, w15
   ldr q12, [x1, #80]
-  smlal2 v14.2d, v23.4s, v2.4s
-  smaddl x22, w20, w25, x22
-  ldr q31, [sp, #416]
-  trn2 v30.4s, v12.4s, v12.4s
-  smaddl x27, w20, w7, x27
-  smlal v18.2d, v23.2s, v24.2s
-  smsubl x27, w16, w12, x27
-  smlal2 v17.2d, v19.4s, v31.4s
-  smaddl x28, w16, w7, x28
-  smlal2 v8.2d, v19.4s, v24.4s
-  smaddl x28, w20, w12, x28
-  smlal v21.2d, v23.2s, v26.2s
-  smaddl x15, w17, w10, x15
-  smlal2 v25.2d, v19.4s, v26.4s
-  smaddl x14, w17, w17, x14
-  smlal v9.2d, v23.2s, v27.2s
-  smsubl x14, w10, w10, x14
-  smlal2 v7.2d, v19.4s, v27.4s
-  add x15, x15, x15
-  smlal v14.2d, v23.2s, v2.2s
-  smaddl x21, w17, w13, x21
-  smlal v17.2d, v1.2s, v31.2s
-  stp x14, x15, [sp, #16]
-  ext v10.16b, v1.16b, v1.16b, #8
-  smsubl x21, w10, w8, x21
-  ldr q6, [x1, #96]
-  smlal2 v18.2d, v10.4s, v31.4s
-  smaddl x22, w10, w13, x22
-  smlal v8.2d, v1.2s, v24.2s
-  smaddl x22, w17, w8, x22
-  trn2 v16.4s, v6.4s, v6.4s
-  add x21, x21, x21
-  mla v12.4s, v30.4s, v11.4s
-  smaddl x27, w17, w19, x27
-  smlal2 v21.2d, v10.4s, v24.4s
-  add x22, x22, x22
-  smlal v25.2d, v1.2s, v26.2s
-  stp x21, x22, [sp, #32]
-  smlal2 v9.2d, v10.4s, v26.4s
-  smsubl x27, w10, w25, x27
-  smlal v7.2d, v1.2s, v27.2s
-  smaddl x28, w10, w19, x28
-  smlal2 v14.2d, v10.4s, v27.4s
-  smaddl x28, w17, w25, x28
-  smlal v18.2d, v10.2s, v31.2s
-  smaddl x28, w13, w8, x28
-  ldr q30, [x1, #112]
-  add x27, x27, x27
-  smlal2 v8.2d, v1.4s, v31.4s
-  add x28, x28, x28
-  smlal v21.2d, v10.2s, v24.2s
-  smaddl x27, w13, w13, x27
-  trn2 v2.4s, v30.4s, v30.4s
-  smsubl x27, w8, w8, x27
-  smlal2 v25.2d, v1.4s, v24.4s
-  smull x6, w30, w5
-  smlal v9.2d, v10.2s, v26.2s
-  ldr w9, [x1, #148]
-  smlal2 v7.2d, v1.4s, v26.4s
-  stp x27, x28, [sp, #48]
-  mla v6.4s, v16.4s, v11.4s
-  smull x14, w4, w5
-  smlal v14.2d, v10.2s, v27.2s
-  smsubl x6, w4, w9, x6
-  smlal v8.2d, v12.2s, v31.2s
-  smaddl x14, w30, w9, x14
-  ext v23.16b, v12.16b, v12.16b, #8
-  ldr w15, [x1, #64]
-  smlal v25.2d, v12.2s, v24.2s
-  ldr w21, [x1, #136]
-  smlal2 v21.2d, v23.4s, v31.4s
-  ldr w22, [x1, #68]
-  smlal2 v9.2d, v23.4s, v24.4s
-  ldr w27, [x1, #140]
-  smlal v7.2d, v12.2s, v26.2s
-  smaddl x6, w15, w21, x6
-  smlal2 v14.2d, v23.4s, v26.4s
-  smaddl x14, w22, w21, x14
-  mla v30.4s, v2.4s, v11.4s
-  smsubl x6, w22, w27, x6
-  smlal v21.2d, v23.2s, v31.2s
-  smaddl x14, w15, w27, x14
-  smlal2 v25.2d, v12.4s, v31.4s
-  smull x28, w15, w5
-  smlal v9.2d, v23.2s, v24.2s
-  smsubl x28, w22, w9, x28
-  str q30, [sp, #544]
-  smlal2 v7.2d, v12.4s, v24.4s
-  smull x4, w22, w5
-  smlal v14.2d, v23.2s, v26.2s
-  smaddl x4, w15, w9, x4
-  smlal v25.2d, v6.2s, v31.2s
-  ldr w30, [x1, #128]
-  ext v16.16b, v6.16b, v6.16b, #8
-  ldr w25, [x1, #132]
-  smlal v7.2d, v6.2s, v24.2s
-  smlal2 v9.2d, v16.4s, v31.4s
-  smaddl x6, w23, w30, x6
-  smlal2 v14.2d, v16.4s, v24.4s
-  smsubl x6, w11, w25, x6
-  smlal v9.2d, v16.2s, v31.2s
-  smaddl x14, w11, w30, x14
-  smlal2 v7.2d, v6.4s, v31.4s
-  smaddl x14, w23, w25, x14
-  smlal v14.2d, v16.2s, v24.2s
-  smaddl x28, w23, w21, x28
-  smlal v7.2d, v30.2s, v31.2s
-  smsubl x28, w11, w27, x28
-  ext v2.16b, v30.16b, v30.16b, #8
-  smaddl x4, w11, w21, x4
-  ssra v17.2d, v13.2d, #27
-  smaddl x4, w23, w27, x4
-  smlal2 v14.2d, v2.4s, v31.4s
-  smlal v14.2d, v2.2s, v31.2s
-  smull x22, w23, w5
-  ldr q24, [x3, #32]
-  ssra v18.2d, v17.2d, #27
-  smsubl x22, w11, w9, x22
-  smlal v8.2d, v20.2s, v24.s[0]
-  smull x15, w11, w5
-  smlal v21.2d, v20.2s, v24.s[1]
-  uzp1 v11.4s, v17.4s, v18.4s
-  smaddl x15, w23, w9, x15
-  bic v11.4s, #248, lsl #24
-  ssra v8.2d, v18.2d, #27
-  smaddl x6, w20, w24, x6
-  str q11, [sp, #512]
-  smlal2 v21.2d, v20.4s, v24.s[0]
-  smsubl x6, w16, w26, x6
-  smlal v25.2d, v20.2s, v24.s[2]
-  smaddl x14, w16, w24, x14
-  smlal2 v25.2d, v20.4s, v24.s[1]
-  ldr q17, [x1, #128]
-  ssra v21.2d, v8.2d, #27
-  smaddl x14, w20, w26, x14
-  ldr q11, [x3, #16]
-  rev64 v18.4s, v17.4s
-  smaddl x28, w20, w30, x28
-  uzp1 v13.4s, v8.4s, v21.4s
-  smsubl x28, w16, w25, x28
-  bic v13.4s, #248, lsl #24
-  smaddl x4, w16, w30, x4
-  and v31.16b, v17.16b, v11.16b
-  smaddl x4, w20, w25, x4
-  str q13, [sp, #528]
-  smlal v25.2d, v22.2s, v24.s[0]
-  ldr q8, [x1, #144]
-  smlal v9.2d, v20.2s, v24.s[3]
-  smaddl x22, w20, w21, x22
-  ssra v25.2d, v21.2d, #27
-  rev64 v13.4s, v8.4s
-  smsubl x22, w16, w27, x22
-  and v2.16b, v8.16b, v11.16b
-  smaddl x15, w16, w21, x15
-  smlal2 v9.2d, v20.4s, v24.s[2]
-  smlal v9.2d, v22.2s, v24.s[1]
-  smlal2 v9.2d, v22.4s, v24.s[0]
-  smaddl x15, w20, w27, x15
-  ldr q11, [x3, #48]
-  add v30.4s, v18.4s, v31.4s
-  smull x11, w20, w5
-  ssra v9.2d, v25.2d, #27
-  smsubl x11, w16, w9, x11
-  smlal v7.2d, v20.2s, v11.s[0]
-  smlal2 v7.2d, v20.4s, v24.s[3]
-  smull x23, w16, w5
-  smlal v7.2d, v22.2s, v24.s[2]
-  uzp1 v21.4s, v25.4s, v9.4s
-  bic v21.4s, #248, lsl #24
-  smaddl x23, w20, w9, x23
-  smlal2 v7.2d, v22.4s, v24.s[1]
-  smaddl x6, w17, w7, x6
-  smlal v7.2d, v4.2s, v24.s[0]
-  add v25.4s, v13.4s, v2.4s
-  smlal v14.2d, v20.2s, v11.s[1]
-  smsubl x6, w10, w12, x6
-  smlal2 v14.2d, v20.4s, v11.s[0]
-  ssra v7.2d, v9.2d, #27
-  smaddl x14, w10, w7, x14
-  smlal v14.2d, v22.2s, v24.s[3]
-  smaddl x14, w17, w12, x14
-  smlal2 v14.2d, v22.4s, v24.s[2]
-  smlal v14.2d, v4.2s, v24.s[1]
-  smaddl x28, w17, w24, x28
-  smlal2 v14.2d, v4.4s, v24.s[0]
-  smull v31.2d, v0.2s, v30.2s
-  smsubl x28, w10, w26, x28
-  smull2 v2.2d, v29.4s, v30.4s
-  smaddl x4, w10, w24, x4
-  smull v13.2d, v0.2s, v25.2s
-  ssra v14.2d, v7.2d, #27
-  smaddl x4, w17, w26, x4
-  smlal2 v31.2d, v0.4s, v3.4s
-  smlal v2.2d, v29.2s, v30.2s
-  smaddl x22, w17, w30, x22
-  smlal2 v13.2d, v0.4s, v30.4s
-  smsubl x22, w10, w25, x22
-  uzp1 v18.4s, v7.4s, v14.4s
-  bic v18.4s, #248, lsl #24
-  smaddl x15, w10, w30, x15
-  smull v9.2d, v29.2s, v25.2s
-  smlal v31.2d, v5.2s, v3.2s
-  smaddl x15, w17, w25, x15
-  smlal2 v2.2d, v15.4s, v3.4s
-  smaddl x11, w17, w21, x11
-  smlal v13.2d, v5.2s, v30.2s
-  smlal2 v9.2d, v15.4s, v30.4s
-  smsubl x11, w10, w27, x11
-  smull v7.2d, v5.2s, v25.2s
-  smlal2 v31.2d, v5.4s, v28.4s
-  smaddl x23, w10, w21, x23
-  smlal v2.2d, v15.2s, v3.2s
-  smaddl x23, w17, w27, x23
-  smlal2 v13.2d, v5.4s, v3.4s
-  smlal v9.2d, v15.2s, v30.2s
-  smaddl x6, w13, w19, x6
-  smlal2 v7.2d, v5.4s, v30.4s
-  ldr q0, [sp, #464]
-  ldr q25, [sp, #448]
-  smlal v31.2d, v0.2s, v28.2s
-  ldr w16, [x1, #108]
-  ext v29.16b, v0.16b, v0.16b, #8
-  smaddl x14, w8, w19, x14
-  smlal v13.2d, v0.2s, v3.2s
-  smlal2 v2.2d, v29.4s, v28.4s
-  smsubl x6, w8, w16, x6
-  smlal2 v9.2d, v29.4s, v3.4s
-  smaddl x14, w13, w16, x14
-  smlal v7.2d, v0.2s, v30.2s
-  smlal2 v31.2d, v0.4s, v25.4s
-  add x6, x6, x6
-  smlal v2.2d, v29.2s, v28.2s
-  add x14, x14, x14
-  smlal2 v13.2d, v0.4s, v28.4s
-  stp x6, x14, [sp, #64]
-  smlal v9.2d, v29.2s, v3.2s
-  smlal2 v7.2d, v0.4s, v3.4s
-  smaddl x28, w13, w7, x28
-  smlal v31.2d, v19.2s, v25.2s
-  ext v15.16b, v19.16b, v19.16b, #8
-  smsubl x28, w8, w12, x28
-  smlal v13.2d, v19.2s, v28.2s
-  smlal2 v2.2d, v15.4s, v25.4s
-  smlal2 v9.2d, v15.4s, v28.4s
-  smaddl x4, w8, w7, x4
-  smlal v7.2d, v19.2s, v3.2s
-  ldr q5, [sp, #480]
-  smlal v2.2d, v15.2s, v25.2s
-  smaddl x4, w13, w12, x4
-  smlal2 v13.2d, v19.4s, v25.4s
-  smaddl x22, w13, w24, x22
-  smlal2 v31.2d, v19.4s, v5.4s
-  smlal v9.2d, v15.2s, v28.2s
-  smsubl x22, w8, w26, x22
-  smlal2 v7.2d, v19.4s, v28.4s
-  smlal v31.2d, v1.2s, v5.2s
-  smaddl x15, w8, w24, x15
-  smlal2 v2.2d, v10.4s, v5.4s
-  smaddl x15, w13, w26, x15
-  smlal v13.2d, v1.2s, v25.2s
-  smlal2 v9.2d, v10.4s, v25.4s
-  smlal v7.2d, v1.2s, v28.2s
-  smaddl x11, w13, w30, x11
-  smlal2 v31.2d, v1.4s, v27.4s
-  smlal v2.2d, v10.2s, v5.2s
-  smsubl x11, w8, w25, x11
-  smlal2 v13.2d, v1.4s, v5.4s
-  smaddl x23, w8, w30, x23
-  smlal v9.2d, v10.2s, v25.2s
-  smlal2 v7.2d, v1.4s, v25.4s
-  smaddl x23, w13, w25, x23
-  smlal v31.2d, v12.2s, v27.2s
-  smlal2 v2.2d, v23.4s, v27.4s
-  smaddl x4, w19, w16, x4
-  smlal v13.2d, v12.2s, v5.2s
-  add x28, x28, x28
-  smlal2 v9.2d, v23.4s, v5.4s
-  smlal v7.2d, v12.2s, v25.2s
-  smlal2 v31.2d, v12.4s, v26.4s
-  add x4, x4, x4
-  trn2 v30.4s, v17.4s, v17.4s
-  smlal v2.2d, v23.2s, v27.2s
-  smaddl x28, w19, w19, x28
-  smlal2 v13.2d, v12.4s, v27.4s
-  smsubl x28, w16, w16, x28
-  smlal v9.2d, v23.2s, v5.2s
-  smlal2 v7.2d, v12.4s, v5.4s
-  smlal v31.2d, v6.2s, v26.2s
-  stp x28, x4, [sp, #80]
-  smlal2 v2.2d, v16.4s, v26.4s
-  smlal v13.2d, v6.2s, v27.2s
-  smaddl x22, w19, w7, x22
-  smlal2 v9.2d, v16.4s, v27.4s
-  smsubl x22, w16, w12, x22
-  smlal v7.2d, v6.2s, v5.2s
-  trn2 v29.4s, v8.4s, v8.4s
-  smaddl x15, w16, w7, x15
-  ldr q0, [sp, #496]
-  smlal v2.2d, v16.2s, v26.2s
-  smaddl x15, w19, w12, x15
-  smlal2 v13.2d, v6.4s, v26.4s
-  add x22, x22, x22
-  smlal2 v31.2d, v6.4s, v0.4s
-  ldr q3, [x3, #0]
-  add x15, x15, x15
-  smlal v9.2d, v16.2s, v27.2s
-  smlal2 v7.2d, v6.4s, v27.4s
-  stp x22, x15, [sp, #96]
-  mla v17.4s, v30.4s, v3.4s
-  smaddl x11, w19, w24, x11
-  ldr q15, [sp, #544]
-  ldr q28, [sp, #416]
-  smlal v31.2d, v15.2s, v0.2s
-  smsubl x11, w16, w26, x11
-  ext v19.16b, v15.16b, v15.16b, #8
-  smlal v13.2d, v15.2s, v26.2s
-  smaddl x23, w16, w24, x23
+  ssra v27.2d, v26.2d, #27
+  smull x7, w8, w16
+  smlal v10.2d, v18.2s, v21.2s
+  smaddl x9, w17, w28, x9
+  dup v11.2d, x30
+  smaddl x7, w17, w15, x7
+  smlal2 v10.2d, v18.4s, v5.4s
+  smaddl x9, w25, w26, x9
+  uzp1 v9.4s, v26.4s, v27.4s
+  smaddl x7, w25, w28, x7
+  bic v9.4s, #248, lsl #24
+  smaddl x9, w6, w21, x9
+  smlal2 v11.2d, v19.4s, v21.4s
+  smaddl x7, w6, w26, x7
+  smlal v11.2d, v19.2s, v21.2s
+  ldr w10, [x1, #32]
+  smlal v10.2d, v31.2s, v5.2s
+  ldr w24, [x1, #84]
+  rev64 v13.4s, v12.4s
+  ldr w14, [x1, #92]
+  smlal2 v11.2d, v8.4s, v5.4s
+  sub w23, w10, w19
+  smlal2 v10.2d, v30.4s, v2.4s
+  smaddl x9, w23, w19, x9
+  smlal v11.2d, v8.2s, v5.2s
+  add w11, w23, w23
+  mla v12.4s, v13.4s, v4.4s
+  smaddl x7, w11, w21, x7
+  dup v15.2d, x9
+  smull x12, w8, w24
+  ssra v10.2d, v27.2d, #27
+  smull x4, w8, w14
+  smlal v15.2d, v18.2s, v28.2s
+  smaddl x12, w17, w16, x12
+  dup v1.2d, x7
+  smaddl x4, w17, w24, x4
+  smlal2 v15.2d, v18.4s, v21.4s
+  smaddl x12, w25, w15, x12
+  ssra v11.2d, v10.2d, #27
+  smaddl x4, w25, w16, x4
+  smlal2 v1.2d, v19.4s, v28.4s
+  smaddl x12, w6, w28, x12
+  smlal v1.2d, v19.2s, v28.2s
+  smaddl x4, w6, w15, x4
+  smlal v15.2d, v31.2s, v21.2s
+  smaddl x12, w11, w26, x12
+  uzp1 v14.4s, v10.4s, v11.4s
+  smaddl x4, w11, w28, x4
+  bic v14.4s, #248, lsl #24
+  ldr w13, [x1, #40]
+  smlal2 v1.2d, v8.4s, v21.4s
+  ldr w22, [x1, #100]
+  smlal2 v15.2d, v31.4s, v5.4s
+  ldr w19, [x1, #108]
+  smlal v1.2d, v8.2s, v21.2s
+  sub w5, w13, w21
+  ldr q3, [x1, #32]
+  add w20, w5, w5
+  ldr q0, [x1, #96]
+  smlal v15.2d, v3.2s, v5.2s
+  smaddl x12, w5, w21, x12
+  add v7.4s, v3.4s, v3.4s
+  smaddl x4, w20, w26, x4
+  rev64 v16.4s, v0.4s
+  smull x10, w8, w22
+  ext v6.16b, v7.16b, v7.16b, #8
+  smull x27, w8, w19
+  ssra v15.2d, v11.2d, #27
+  smaddl x10, w17, w14, x10
+  smlal2 v1.2d, v6.4s, v5.4s
+  smaddl x27, w17, w22, x27
+  dup v23.2d, x12
+  smaddl x10, w25, w24, x10
+  dup v22.2d, x4
+  smaddl x27, w25, w14, x27
+  smlal v23.2d, v18.2s, v12.2s
+  smaddl x10, w6, w16, x10
+  ssra v1.2d, v15.2d, #27
+  smaddl x27, w6, w24, x27
+  smlal2 v22.2d, v19.4s, v12.4s
+  smaddl x10, w11, w15, x10
+  smlal2 v23.2d, v18.4s, v28.4s
+  smaddl x27, w11, w16, x27
+  smlal v22.2d, v19.2s, v12.2s
+  smaddl x10, w20, w28, x10
+  uzp1 v17.4s, v15.4s, v1.4s
+  smaddl x27, w20, w15, x27
+  bic v17.4s, #248, lsl #24
+  ldr w23, [x1, #48]
+  smlal v23.2d, v31.2s, v28.2s
+  ldr w13, [x1, #116]
+  smlal2 v22.2d, v8.4s, v28.4s
+  ldr w7, [x1, #124]
+  smlal2 v23.2d, v31.4s, v21.4s
+  sub w30, w23, w26
+  smlal v22.2d, v8.2s, v28.2s
+  smaddl x10, w30, w26, x10
+  mla v0.4s, v16.4s, v4.4s
+  add w9, w30, w30
+  smlal v23.2d, v7.2s, v21.2s
+  smaddl x27, w9, w28, x27
+  smlal2 v22.2d, v6.4s, v21.4s
+  smull x21, w8, w13
+  smlal2 v23.2d, v3.4s, v5.4s
+  smull x5, w8, w7
+  smlal v22.2d, v6.2s, v21.2s
+  smaddl x21, w17, w19, x21
+  ldr q24, [x3, #16]
+  dup v29.2d, x10
+  smaddl x5, w17, w13, x5
+  dup v2.2d, x27
+  smaddl x21, w25, w22, x21
+  smlal v23.2d, v20.2s, v24.s[0]
+  smaddl x5, w25, w19, x5
+  smlal v22.2d, v20.2s, v24.s[1]
+  smaddl x21, w6, w14, x21
+  smlal2 v22.2d, v20.4s, v24.s[0]
+  smaddl x5, w6, w22, x5
+  smlal v29.2d, v18.2s, v0.2s
+  smaddl x21, w11, w24, x21
+  ssra v23.2d, v1.2d, #27
+  smaddl x5, w11, w14, x5
   smlal2 v2.2d, v19.4s, v0.4s
-  smaddl x23, w19, w26, x23
-  smlal2 v9.2d, v19.4s, v26.4s
-  smlal v7.2d, v15.2s, v27.2s
-  smaddl x23, w7, w12, x23
-  smlal2 v31.2d, v15.4s, v28.4s
+  smaddl x21, w20, w16, x21
+  ldr q30, [x1, #112]
+  ssra v22.2d, v23.2d, #27
+  smaddl x5, w20, w24, x5
+  smlal2 v29.2d, v18.4s, v12.4s
+  smaddl x21, w9, w15, x21
+  rev64 v27.4s, v30.4s
+  smaddl x5, w9, w16, x5
   smlal v2.2d, v19.2s, v0.2s
-  add x11, x11, x11
-  mla v8.4s, v29.4s, v3.4s
-  smlal2 v13.2d, v15.4s, v0.4s
-  add x23, x23, x23
-  smlal v9.2d, v19.2s, v26.2s
-  smlal2 v7.2d, v15.4s, v26.4s
-  smaddl x11, w7, w7, x11
-  smlal v31.2d, v17.2s, v28.2s
-  ext v10.16b, v17.16b, v17.16b, #8
-  smsubl x11, w12, w12, x11
-  smlal v13.2d, v17.2s, v0.2s
-  smlal2 v2.2d, v10.4s, v28.4s
-  smlal2 v9.2d, v10.4s, v0.4s
-  stp x11, x23, [sp, #112]
-  smlal v7.2d, v17.2s, v26.2s
-  smull x20, w17, w5
-  smlal v2.2d, v10.2s, v28.2s
-  smsubl x20, w10, w9, x20
-  smlal2 v13.2d, v17.4s, v28.4s
-  smull x6, w10, w5
-  smlal v9.2d, v10.2s, v0.2s
-  smlal2 v7.2d, v17.4s, v0.4s
-  smaddl x6, w17, w9, x6
-  smlal v13.2d, v8.2s, v28.2s
-  ext v1.16b, v8.16b, v8.16b, #8
-  smaddl x20, w13, w21, x20
-  smlal v7.2d, v8.2s, v0.2s
-  smsubl x20, w8, w27, x20
-  smlal2 v9.2d, v1.4s, v28.4s
-  smlal v31.2d, v20.2s, v11.s[2]
-  smaddl x6, w8, w21, x6
-  smlal2 v31.2d, v20.4s, v11.s[1]
-  smlal v31.2d, v22.2s, v11.s[0]
-  smaddl x6, w13, w27, x6
-  smlal2 v31.2d, v22.4s, v24.s[3]
-  smull x14, w13, w5
-  smlal v31.2d, v4.2s, v24.s[2]
-  smlal2 v31.2d, v4.4s, v24.s[1]
-  smsubl x14, w8, w9, x14
-  ldr q25, [sp, #432]
-  smlal v2.2d, v20.2s, v11.s[3]
-  smlal2 v2.2d, v20.4s, v11.s[2]
-  smull x4, w8, w5
-  smlal v31.2d, v25.2s, v24.s[0]
-  smaddl x4, w13, w9, x4
-  smlal v2.2d, v22.2s, v11.s[1]
-  smlal2 v2.2d, v22.4s, v11.s[0]
-  smaddl x20, w19, w30, x20
-  smlal v2.2d, v4.2s, v24.s[3]
-  ssra v31.2d, v14.2d, #27
-  smlal2 v2.2d, v4.4s, v24.s[2]
-  smsubl x20, w16, w25, x20
+  ldr w12, [x1, #56]
+  uzp1 v26.4s, v23.4s, v22.4s
+  ldr w26, [x1, #132]
+  bic v26.4s, #248, lsl #24
+  ldr w10, [x1, #140]
+  smlal v29.2d, v31.2s, v12.2s
+  sub w4, w12, w28
+  smlal2 v2.2d, v8.4s, v12.4s
+  smaddl x21, w4, w28, x21
+  smlal2 v29.2d, v31.4s, v28.4s
+  add w23, w4, w4
+  smlal v2.2d, v8.2s, v12.2s
+  smaddl x5, w23, w15, x5
+  smlal v29.2d, v7.2s, v28.2s
+  smull x30, w8, w26
+  smlal2 v2.2d, v6.4s, v28.4s
+  smull x27, w8, w10
+  smlal2 v29.2d, v7.4s, v21.4s
+  smaddl x30, w17, w7, x30
+  smlal v2.2d, v6.2s, v28.2s
+  smaddl x27, w17, w26, x27
+  ldr q10, [x1, #48]
+  mla v30.4s, v27.4s, v4.4s
+  smaddl x30, w25, w13, x30
+  dup v16.2d, x21
+  smaddl x27, w25, w7, x27
+  smlal v29.2d, v10.2s, v21.2s
+  smaddl x30, w6, w19, x30
+  add v13.4s, v10.4s, v10.4s
+  smaddl x27, w6, w13, x27
+  smlal v29.2d, v20.2s, v24.s[2]
+  smaddl x30, w11, w22, x30
+  ext v11.16b, v13.16b, v13.16b, #8
+  smaddl x27, w11, w19, x27
+  smlal2 v29.2d, v20.4s, v24.s[1]
+  smaddl x30, w20, w14, x30
+  smlal2 v2.2d, v11.4s, v21.4s
+  smaddl x27, w20, w22, x27
+  smlal v29.2d, v25.2s, v24.s[0]
+  smaddl x30, w9, w24, x30
+  smlal v2.2d, v20.2s, v24.s[3]
+  smaddl x27, w9, w14, x27
+  smlal2 v2.2d, v20.4s, v24.s[2]
+  smaddl x30, w23, w16, x30
   smlal v2.2d, v25.2s, v24.s[1]
-  smaddl x6, w16, w30, x6
+  smaddl x27, w23, w24, x27
+  ssra v29.2d, v22.2d, #27
+  ldr w12, [x1, #64]
   smlal2 v2.2d, v25.4s, v24.s[0]
-  ldr q12, [x3, #64]
-  ldr q5, [sp, #512]
-  ssra v2.2d, v31.2d, #27
-  smaddl x6, w19, w25, x6
-  smlal v13.2d, v20.2s, v12.s[0]
-  smaddl x14, w19, w21, x14
-  smlal2 v13.2d, v20.4s, v11.s[3]
-  smsubl x14, w16, w27, x14
-  smlal v13.2d, v22.2s, v11.s[2]
-  smaddl x4, w16, w21, x4
-  uzp1 v23.4s, v31.4s, v2.4s
-  bic v23.4s, #248, lsl #24
-  smlal2 v13.2d, v22.4s, v11.s[1]
-  smaddl x4, w19, w27, x4
-  smlal v13.2d, v4.2s, v11.s[0]
-  smull x28, w19, w5
-  smlal2 v13.2d, v4.4s, v24.s[3]
-  smlal v13.2d, v25.2s, v24.s[2]
-  smsubl x28, w16, w9, x28
-  smlal2 v13.2d, v25.4s, v24.s[1]
-  smlal v13.2d, v5.2s, v24.s[0]
-  smull x15, w16, w5
-  smlal2 v9.2d, v20.4s, v12.s[0]
-  smaddl x15, w19, w9, x15
-  smlal v9.2d, v22.2s, v11.s[3]
-  smlal2 v9.2d, v22.4s, v11.s[2]
-  smaddl x20, w7, w24, x20
-  ssra v13.2d, v2.2d, #27
-  smlal v9.2d, v4.2s, v11.s[1]
-  smsubl x20, w12, w26, x20
-  smlal2 v9.2d, v4.4s, v11.s[0]
-  smaddl x6, w12, w24, x6
-  smlal v9.2d, v25.2s, v24.s[3]
-  xtn v30.2s, v13.2d
-  smaddl x6, w7, w26, x6
-  smlal2 v9.2d, v25.4s, v24.s[2]
-  shl v16.4s, v30.4s, #5
-  smlal v9.2d, v5.2s, v24.s[1]
-  add x20, x20, x20
-  sshr v6.4s, v16.4s, #5
-  add x6, x6, x6
-  smlal2 v9.2d, v5.4s, v24.s[0]
-  smlal v7.2d, v22.2s, v12.s[0]
-  stp x20, x6, [sp, #128]
-  smlal2 v7.2d, v22.4s, v11.s[3]
-  smlal v7.2d, v4.2s, v11.s[2]
-  smaddl x14, w7, w30, x14
-  srsra v9.2d, v13.2d, #27
-  smsubl x14, w12, w25, x14
-  smlal2 v7.2d, v4.4s, v11.s[1]
-  smlal v7.2d, v25.2s, v11.s[0]
-  smaddl x4, w12, w30, x4
-  smlal2 v7.2d, v25.4s, v24.s[3]
-  smlal v7.2d, v5.2s, v24.s[2]
-  smlal2 v7.2d, v5.4s, v24.s[1]
-  smaddl x4, w7, w25, x4
-  ldr q27, [sp, #528]
-  ldr q15, [sp, #0]
-  smlal v7.2d, v27.2s, v24.s[0]
-  smaddl x28, w7, w21, x28
-  ldr q26, [sp, #16]
-  smlal2 v15.2d, v22.4s, v12.s[0]
-  smsubl x28, w12, w27, x28
-  srsra v7.2d, v9.2d, #27
-  smaddl x15, w12, w21, x15
-  smlal v15.2d, v4.2s, v11.s[3]
-  smaddl x15, w7, w27, x15
-  smlal2 v15.2d, v4.4s, v11.s[2]
-  smull x22, w7, w5
-  smlal v15.2d, v25.2s, v11.s[1]
-  uzp1 v3.4s, v9.4s, v7.4s
-  smsubl x22, w12, w9, x22
-  smlal2 v15.2d, v25.4s, v11.s[0]
-  smull x11, w12, w5
-  shl v29.4s, v3.4s, #5
-  smlal v15.2d, v5.2s, v24.s[3]
-  sshr v19.4s, v29.4s, #5
-  smaddl x11, w7, w9, x11
-  smlal2 v15.2d, v5.4s, v24.s[2]
-  str q19, [x0, #0]
-  smlal v15.2d, v27.2s, v24.s[1]
-  smaddl x4, w24, w26, x4
-  smlal2 v15.2d, v27.4s, v24.s[0]
-  add x14, x14, x14
-  smlal v26.2d, v4.2s, v12.s[0]
-  smlal2 v26.2d, v4.4s, v11.s[3]
-  add x4, x4, x4
-  smlal v26.2d, v25.2s, v11.s[2]
-  smaddl x14, w24, w24, x14
-  srsra v15.2d, v7.2d, #27
-  smsubl x14, w26, w26, x14
-  smlal2 v26.2d, v25.4s, v11.s[1]
-  smlal v26.2d, v5.2s, v11.s[0]
-  smlal2 v26.2d, v5.4s, v24.s[3]
-  stp x14, x4, [sp, #144]
-  smlal v26.2d, v27.2s, v24.s[2]
-  smlal2 v26.2d, v27.4s, v24.s[1]
-  smaddl x28, w24, w30, x28
-  smlal v26.2d, v21.2s, v24.s[0]
-  smsubl x28, w26, w25, x28
-  ldp q28, q0, [sp, #32]
-  srsra v26.2d, v15.2d, #27
-  smaddl x15, w26, w30, x15
-  smlal2 v28.2d, v4.4s, v12.s[0]
-  smaddl x15, w24, w25, x15
-  smlal v28.2d, v25.2s, v11.s[3]
-  add x28, x28, x28
-  smlal2 v28.2d, v25.4s, v11.s[2]
-  uzp1 v10.4s, v15.4s, v26.4s
-  add x15, x15, x15
-  smlal v28.2d, v5.2s, v11.s[1]
-  shl v17.4s, v10.4s, #5
-  stp x28, x15, [sp, #160]
-  smlal2 v28.2d, v5.4s, v11.s[0]
-  smaddl x22, w24, w21, x22
-  sshr v1.4s, v17.4s, #5
-  smlal v28.2d, v27.2s, v24.s[3]
-  str q1, [x0, #16]
-  smlal2 v28.2d, v27.4s, v24.s[2]
-  smsubl x22, w26, w27, x22
-  smlal v28.2d, v21.2s, v24.s[1]
-  smaddl x11, w26, w21, x11
-  smlal2 v28.2d, v21.4s, v24.s[0]
-  smaddl x11, w24, w27, x11
-  smlal v0.2d, v25.2s, v12.s[0]
-  smlal2 v0.2d, v25.4s, v11.s[3]
-  smaddl x11, w30, w25, x11
-  smlal v0.2d, v5.2s, v11.s[2]
-  srsra v28.2d, v26.2d, #27
-  add x22, x22, x22
-  smlal2 v0.2d, v5.4s, v11.s[1]
-  add x11, x11, x11
-  smlal v0.2d, v27.2s, v11.s[0]
-  smlal2 v0.2d, v27.4s, v24.s[3]
-  smlal v0.2d, v21.2s, v24.s[2]
-  smaddl x22, w30, w30, x22
-  smlal2 v0.2d, v21.4s, v24.s[1]
-  smlal v0.2d, v18.2s, v24.s[0]
-  smsubl x22, w25, w25, x22
-  ldp q2, q30, [sp, #64]
-  srsra v0.2d, v28.2d, #27
-  stp x22, x11, [sp, #176]
-  smlal2 v2.2d, v25.4s, v12.s[0]
-  smull x23, w24, w5
-  smlal v2.2d, v5.2s, v11.s[3]
-  smsubl x23, w26, w9, x23
-  smlal2 v2.2d, v5.4s, v11.s[2]
-  smull x10, w26, w5
-  uzp1 v8.4s, v28.4s, v0.4s
-  smlal v2.2d, v27.2s, v11.s[1]
-  smaddl x10, w24, w9, x10
-  shl v14.4s, v8.4s, #5
-  smlal2 v2.2d, v27.4s, v11.s[0]
-  smaddl x23, w30, w21, x23
-  sshr v31.4s, v14.4s, #5
-  smlal v2.2d, v21.2s, v24.s[3]
-  smsubl x23, w25, w27, x23
-  str q31, [x0, #32]
-  smlal2 v2.2d, v21.4s, v24.s[2]
-  smaddl x10, w25, w21, x10
-  smlal v2.2d, v18.2s, v24.s[1]
-  smlal2 v2.2d, v18.4s, v24.s[0]
-  smaddl x10, w30, w27, x10
-  smlal v30.2d, v5.2s, v12.s[0]
-  add x23, x23, x23
-  smlal2 v30.2d, v5.4s, v11.s[3]
-  smlal v30.2d, v27.2s, v11.s[2]
-  add x10, x10, x10
-  srsra v2.2d, v0.2d, #27
-  smlal2 v30.2d, v27.4s, v11.s[1]
-  smlal v30.2d, v21.2s, v11.s[0]
-  stp x23, x10, [sp, #192]
-  smlal2 v30.2d, v21.4s, v24.s[3]
-  smull x17, w30, w5
-  smlal v30.2d, v18.2s, v24.s[2]
-  smlal2 v30.2d, v18.4s, v24.s[1]
-  smsubl x17, w25, w9, x17
-  smlal v30.2d, v23.2s, v24.s[0]
-  ldp q9, q3, [sp, #96]
-  srsra v30.2d, v2.2d, #27
-  smull x8, w25, w5
-  smlal2 v9.2d, v5.4s, v12.s[0]
-  smaddl x8, w30, w9, x8
-  smlal v9.2d, v27.2s, v11.s[3]
-  smaddl x8, w21, w27, x8
-  smlal2 v9.2d, v27.4s, v11.s[2]
-  add x17, x17, x17
-  uzp1 v16.4s, v2.4s, v30.4s
-  smlal v9.2d, v21.2s, v11.s[1]
-  shl v20.4s, v16.4s, #5
-  add x8, x8, x8
-  smlal2 v9.2d, v21.4s, v11.s[0]
-  smaddl x17, w21, w21, x17
-  sshr v13.4s, v20.4s, #5
-  smlal v9.2d, v18.2s, v24.s[3]
-  smsubl x17, w27, w27, x17
-  str q13, [x0, #48]
-  smlal2 v9.2d, v18.4s, v24.s[2]
-  smlal v9.2d, v23.2s, v24.s[1]
-  stp x17, x8, [sp, #208]
-  smlal2 v9.2d, v23.4s, v24.s[0]
-  smull x13, w21, w5
-  smlal v3.2d, v27.2s, v12.s[0]
-  smlal2 v3.2d, v27.4s, v11.s[3]
-  smsubl x13, w27, w9, x13
-  smlal v3.2d, v21.2s, v11.s[2]
-  srsra v9.2d, v30.2d, #27
-  smull x16, w27, w5
-  smlal2 v3.2d, v21.4s, v11.s[1]
-  smaddl x16, w21, w9, x16
-  smlal v3.2d, v18.2s, v11.s[0]
-  smlal2 v3.2d, v18.4s, v24.s[3]
-  add x13, x13, x13
-  smlal v3.2d, v23.2s, v24.s[2]
-  smlal2 v3.2d, v23.4s, v24.s[1]
-  add x16, x16, x16
-  smlal v3.2d, v6.2s, v24.s[0]
-  stp x13, x16, [sp, #224]
-  ldp q7, q15, [sp, #128]
-  srsra v3.2d, v9.2d, #27
-  smull x19, w5, w9
-  smlal2 v7.2d, v27.4s, v12.s[0]
-  smlal v7.2d, v21.2s, v11.s[3]
-  smlal2 v7.2d, v21.4s, v11.s[2]
-  add x19, x19, x19
-  uzp1 v29.4s, v9.4s, v3.4s
-  smull x6, w5, w5
-  smlal v7.2d, v18.2s, v11.s[1]
-  shl v19.4s, v29.4s, #5
-  smsubl x6, w9, w9, x6
-  smlal2 v7.2d, v18.4s, v11.s[0]
-  sshr v22.4s, v19.4s, #5
-  smlal v7.2d, v23.2s, v24.s[3]
-  stp x6, x19, [sp, #240]
-  str q22, [x0, #64]
-  smlal2 v7.2d, v23.4s, v24.s[2]
-  smlal v7.2d, v6.2s, v24.s[1]
-  smlal v15.2d, v21.2s, v12.s[0]
-  smlal2 v15.2d, v21.4s, v11.s[3]
-  smlal v15.2d, v18.2s, v11.s[2]
-  srsra v7.2d, v3.2d, #27
-  smlal2 v15.2d, v18.4s, v11.s[1]
-  smlal v15.2d, v23.2s, v11.s[0]
-  smlal2 v15.2d, v23.4s, v24.s[3]
-  smlal v15.2d, v6.2s, v24.s[2]
-  ldp q4, q26, [sp, #160]
-  srsra v15.2d, v7.2d, #27
-  smlal2 v4.2d, v21.4s, v12.s[0]
-  smlal v4.2d, v18.2s, v11.s[3]
-  smlal2 v4.2d, v18.4s, v11.s[2]
-  uzp1 v10.4s, v7.4s, v15.4s
-  smlal v4.2d, v23.2s, v11.s[1]
-  shl v17.4s, v10.4s, #5
-  smlal2 v4.2d, v23.4s, v11.s[0]
-  sshr v1.4s, v17.4s, #5
-  smlal v4.2d, v6.2s, v24.s[3]
-  ldp x19, x20, [sp, #320]
-  str q1, [x0, #80]
-  smlal v26.2d, v18.2s, v12.s[0]
-  ldp x21, x22, [sp, #336]
-  smlal2 v26.2d, v18.4s, v11.s[3]
-  ldp x23, x24, [sp, #352]
-  srsra v4.2d, v15.2d, #27
-  ldp x25, x26, [sp, #368]
-  smlal v26.2d, v23.2s, v11.s[2]
-  ldp x27, x28, [sp, #384]
-  smlal2 v26.2d, v23.4s, v11.s[1]
-  ldr x30, [sp, #400]
-  smlal v26.2d, v6.2s, v11.s[0]
-  ldp q31, q25, [sp, #192]
-  srsra v26.2d, v4.2d, #27
-  smlal2 v31.2d, v18.4s, v12.s[0]
-  smlal v31.2d, v23.2s, v11.s[3]
-  smlal2 v31.2d, v23.4s, v11.s[2]
-  uzp1 v28.4s, v4.4s, v26.4s
-  smlal v31.2d, v6.2s, v11.s[1]
-  shl v8.4s, v28.4s, #5
-  smlal v25.2d, v23.2s, v12.s[0]
-  sshr v14.4s, v8.4s, #5
-  srsra v31.2d, v26.2d, #27
-  str q14, [x0, #96]
-  smlal2 v25.2d, v23.4s, v11.s[3]
-  ldp d14, d15, [sp, #304]
-  smlal v25.2d, v6.2s, v11.s[2]
-  ldp q20, q13, [sp, #224]
-  srsra v25.2d, v31.2d, #27
-  smlal2 v20.2d, v23.4s, v12.s[0]
-  smlal v20.2d, v6.2s, v11.s[3]
-  ldp d10, d11, [sp, #272]
-  smlal v13.2d, v6.2s, v12.s[0]
-  uzp1 v0.4s, v31.4s, v25.4s
-  shl v2.4s, v0.4s, #5
-  srsra v20.2d, v25.2d, #27
+  smlal v16.2d, v18.2s, v30.2s
+  dup v3.2d, x5
+  sub w28, w12, w15
+  smlal2 v16.2d, v18.4s, v0.4s
+  smaddl x30, w28, w15, x30
+  ssra v2.2d, v29.2d, #27
+  add w4, w28, w28
+  smlal2 v3.2d, v19.4s, v30.4s
+  smaddl x27, w4, w16, x27
+  smlal v3.2d, v19.2s, v30.2s
+  ldr w21, [x1, #148]
+  smlal v16.2d, v31.2s, v0.2s
+  uzp1 v15.4s, v29.4s, v2.4s
+  bic v15.4s, #248, lsl #24
+  smull x5, w8, w21
+  smlal2 v3.2d, v8.4s, v0.4s
+  smaddl x5, w17, w10, x5
+  smlal2 v16.2d, v31.4s, v12.4s
+  smull x12, w17, w21
+  smlal v3.2d, v8.2s, v0.2s
+  smaddl x5, w25, w26, x5
+  ldr q5, [x1, #128]
+  smlal v16.2d, v7.2s, v12.2s
+  smaddl x12, w25, w10, x12
+  smlal2 v3.2d, v6.4s, v12.4s
+  smaddl x5, w6, w7, x5
+  rev64 v1.4s, v5.4s
+  smaddl x12, w6, w26, x12
+  smlal2 v16.2d, v7.4s, v28.4s
+  smaddl x5, w11, w13, x5
+  smlal v3.2d, v6.2s, v12.2s
+  smaddl x12, w11, w7, x12
+  smlal v16.2d, v13.2s, v28.2s
+  smaddl x5, w20, w19, x5
+  smlal2 v3.2d, v11.4s, v28.4s
+  smaddl x12, w20, w13, x12
+  smlal2 v16.2d, v10.4s, v21.4s
+  smaddl x5, w9, w22, x5
+  smlal v3.2d, v11.2s, v28.2s
+  smaddl x12, w9, w19, x12
+  ldr q23, [x3, #32]
+  mla v5.4s, v1.4s, v4.4s
+  smaddl x5, w23, w14, x5
+  dup v22.2d, x30
+  smaddl x12, w23, w22, x12
+  smlal v16.2d, v20.2s, v23.s[0]
+  smaddl x5, w4, w24, x5
+  smlal2 v16.2d, v20.4s, v24.s[3]
+  smaddl x12, w4, w14, x12
+  smlal v16.2d, v25.2s, v24.s[2]
+  ldr w15, [x1, #72]
+  smlal2 v16.2d, v25.4s, v24.s[1]
+  smlal v16.2d, v9.2s, v24.s[0]
+  smlal v3.2d, v20.2s, v23.s[1]
+  sub w28, w15, w16
+  smlal2 v3.2d, v20.4s, v23.s[0]
+  smaddl x5, w28, w16, x5
+  smlal v3.2d, v25.2s, v24.s[3]
+  add w30, w28, w28
+  ssra v16.2d, v2.2d, #27
+  smaddl x12, w30, w24, x12
+  smlal2 v3.2d, v25.4s, v24.s[2]
+  smlal v3.2d, v9.2s, v24.s[1]
+  smlal2 v3.2d, v9.4s, v24.s[0]
+  smlal v22.2d, v18.2s, v5.2s
+  dup v29.2d, x27
+  smlal2 v22.2d, v18.4s, v30.4s
+  ssra v3.2d, v16.2d, #27
+  smlal2 v29.2d, v19.4s, v5.4s
+  smlal v29.2d, v19.2s, v5.2s
+  smlal v22.2d, v31.2s, v30.2s
+  uzp1 v27.4s, v16.4s, v3.4s
+  bic v27.4s, #248, lsl #24
+  smlal2 v29.2d, v8.4s, v30.4s
+  smlal2 v22.2d, v31.4s, v0.4s
+  smlal v29.2d, v8.2s, v30.2s
+  smlal v22.2d, v7.2s, v0.2s
+  smlal2 v29.2d, v6.4s, v0.4s
+  smull x27, w25, w21
+  smlal2 v22.2d, v7.4s, v12.4s
+  smaddl x27, w6, w10, x27
+  smlal v29.2d, v6.2s, v0.2s
+  smull x8, w6, w21
+  smlal v22.2d, v13.2s, v12.2s
+  smaddl x27, w11, w26, x27
+  smlal2 v29.2d, v11.4s, v12.4s
+  smaddl x8, w11, w10, x8
+  ldr q21, [x1, #144]
+  smlal2 v22.2d, v13.4s, v28.4s
+  smaddl x27, w20, w7, x27
+  smlal v29.2d, v11.2s, v12.2s
+  smaddl x8, w20, w26, x8
+  rev64 v10.4s, v21.4s
+  smaddl x27, w9, w13, x27
+  ldr q1, [x1, #64]
+  mla v21.4s, v10.4s, v4.4s
+  smaddl x8, w9, w7, x8
+  dup v4.2d, x5
+  smaddl x27, w23, w19, x27
+  smlal v22.2d, v1.2s, v28.2s
+  smaddl x8, w23, w13, x8
+  add v2.4s, v1.4s, v1.4s
+  smaddl x27, w4, w22, x27
+  smlal v22.2d, v20.2s, v23.s[2]
+  smaddl x8, w4, w19, x8
+  ext v16.16b, v2.16b, v2.16b, #8
+  smaddl x27, w30, w14, x27
+  smlal2 v22.2d, v20.4s, v23.s[1]
+  smaddl x8, w30, w22, x8
+  smlal2 v29.2d, v16.4s, v28.4s
+  ldr w17, [x1, #80]
+  smlal v22.2d, v25.2s, v23.s[0]
+  smlal2 v22.2d, v25.4s, v24.s[3]
+  smlal v22.2d, v9.2s, v24.s[2]
+  sub w15, w17, w24
+  smlal2 v22.2d, v9.4s, v24.s[1]
+  smaddl x27, w15, w24, x27
+  smlal v22.2d, v14.2s, v24.s[0]
+  add w16, w15, w15
+  smlal v29.2d, v20.2s, v23.s[3]
+  smaddl x8, w16, w14, x8
+  smlal2 v29.2d, v20.4s, v23.s[2]
+  smlal v29.2d, v25.2s, v23.s[1]
+  ssra v22.2d, v3.2d, #27
+  smlal2 v29.2d, v25.4s, v23.s[0]
+  smlal v29.2d, v9.2s, v24.s[3]
+  smlal2 v29.2d, v9.4s, v24.s[2]
+  smlal v29.2d, v14.2s, v24.s[1]
+  smlal2 v29.2d, v14.4s, v24.s[0]
+  smlal v4.2d, v18.2s, v21.2s
+  smlal2 v4.2d, v18.4s, v5.4s
+  dup v10.2d, x12
+  ssra v29.2d, v22.2d, #27
+  smlal v10.2d, v19.2s, v21.2s
+  smlal v4.2d, v31.2s, v5.2s
+  smlal2 v10.2d, v8.4s, v5.4s
+  uzp1 v3.4s, v22.4s, v29.4s
+  bic v3.4s, #248, lsl #24
+  smlal2 v4.2d, v31.4s, v30.4s
+  smlal v10.2d, v8.2s, v5.2s
+  smlal v4.2d, v7.2s, v30.2s
+  smlal2 v10.2d, v6.4s, v30.4s
+  smlal2 v4.2d, v7.4s, v0.4s
+  smlal v10.2d, v6.2s, v30.2s
+  smull x28, w11, w21
+  smlal v4.2d, v13.2s, v0.2s
+  smaddl x28, w20, w10, x28
+  smlal2 v10.2d, v11.4s, v0.4s
+  smull x5, w20, w21
+  smlal2 v4.2d, v13.4s, v12.4s
+  smaddl x28, w9, w26, x28
+  smlal v10.2d, v11.2s, v0.2s
+  smaddl x5, w9, w10, x5
+  smlal v4.2d, v2.2s, v12.2s
+  smlal2 v10.2d, v16.4s, v12.4s
+  smlal2 v4.2d, v1.4s, v28.4s
+  smaddl x28, w23, w7, x28
+  smlal v10.2d, v16.2s, v12.2s
+  smaddl x5, w23, w26, x5
+  ldr q22, [x3, #48]
+  dup v28.2d, x27
+  smaddl x28, w4, w13, x28
+  smaddl x5, w4, w7, x5
+  smlal v4.2d, v20.2s, v22.s[0]
+  smaddl x28, w30, w19, x28
+  smlal2 v4.2d, v20.4s, v23.s[3]
+  smaddl x5, w30, w13, x5
+  smlal v4.2d, v25.2s, v23.s[2]
+  smaddl x28, w16, w22, x28
+  smlal2 v4.2d, v25.4s, v23.s[1]
+  smaddl x5, w16, w19, x5
+  smlal v4.2d, v9.2s, v23.s[0]
+  ldr w12, [x1, #88]
+  smlal2 v4.2d, v9.4s, v24.s[3]
+  smlal v4.2d, v14.2s, v24.s[2]
+  smlal2 v4.2d, v14.4s, v24.s[1]
+  sub w25, w12, w14
+  smlal v4.2d, v17.2s, v24.s[0]
+  smaddl x28, w25, w14, x28
+  smlal2 v10.2d, v20.4s, v22.s[0]
+  add w6, w25, w25
+  smlal v10.2d, v25.2s, v23.s[3]
+  smaddl x5, w6, w22, x5
+  smlal2 v10.2d, v25.4s, v23.s[2]
+  ssra v4.2d, v29.2d, #27
+  smlal v10.2d, v9.2s, v23.s[1]
+  smlal2 v10.2d, v9.4s, v23.s[0]
+  smlal v10.2d, v14.2s, v24.s[3]
+  xtn v18.2s, v4.2d
+  smlal2 v10.2d, v14.4s, v24.s[2]
+  shl v19.4s, v18.4s, #5
+  smlal v10.2d, v17.2s, v24.s[1]
+  sshr v1.4s, v19.4s, #5
+  smlal2 v10.2d, v17.4s, v24.s[0]
+  smlal v28.2d, v31.2s, v21.2s
+  smlal2 v28.2d, v31.4s, v5.4s
+  dup v29.2d, x8
+  srsra v10.2d, v4.2d, #27
+  smlal v29.2d, v8.2s, v21.2s
+  smlal v28.2d, v7.2s, v5.2s
+  smlal2 v29.2d, v6.4s, v5.4s
+  smlal2 v28.2d, v7.4s, v30.4s
+  smlal v29.2d, v6.2s, v5.2s
+  smlal v28.2d, v13.2s, v30.2s
+  smlal2 v29.2d, v11.4s, v30.4s
+  smlal2 v28.2d, v13.4s, v0.4s
+  smlal v29.2d, v11.2s, v30.2s
+  smlal v28.2d, v2.2s, v0.2s
+  smull x17, w9, w21
+  smlal2 v29.2d, v16.4s, v0.4s
+  smaddl x17, w23, w10, x17
+  smlal2 v28.2d, v2.4s, v12.4s
+  smull x24, w23, w21
+  smlal v29.2d, v16.2s, v0.2s
+  smaddl x17, w4, w26, x17
+  ldr q18, [x1, #80]
+  smlal v28.2d, v18.2s, v12.2s
+  smaddl x24, w4, w10, x24
+  add v19.4s, v18.4s, v18.4s
+  smaddl x17, w30, w7, x17
+  smlal v28.2d, v25.2s, v22.s[0]
+  smaddl x24, w30, w26, x24
+  ext v20.16b, v19.16b, v19.16b, #8
+  smaddl x17, w16, w13, x17
+  smlal2 v28.2d, v25.4s, v23.s[3]
+  smaddl x24, w16, w7, x24
+  smlal2 v29.2d, v20.4s, v12.4s
+  smaddl x17, w6, w19, x17
+  smlal v28.2d, v9.2s, v23.s[2]
+  smaddl x24, w6, w13, x24
+  smlal2 v28.2d, v9.4s, v23.s[1]
+  ldr w15, [x1, #96]
+  smlal v28.2d, v14.2s, v23.s[0]
+  smlal2 v28.2d, v14.4s, v24.s[3]
+  smlal v28.2d, v17.2s, v24.s[2]
+  sub w27, w15, w22
+  smlal2 v28.2d, v17.4s, v24.s[1]
+  smaddl x17, w27, w22, x17
+  smlal v28.2d, v26.2s, v24.s[0]
+  add w8, w27, w27
+  smlal2 v29.2d, v25.4s, v22.s[0]
+  smaddl x24, w8, w19, x24
+  smlal v29.2d, v9.2s, v23.s[3]
+  smlal2 v29.2d, v9.4s, v23.s[2]
+  srsra v28.2d, v10.2d, #27
+  smlal v29.2d, v14.2s, v23.s[1]
+  smlal2 v29.2d, v14.4s, v23.s[0]
+  smlal v29.2d, v17.2s, v24.s[3]
+  uzp1 v4.4s, v10.4s, v28.4s
+  smlal2 v29.2d, v17.4s, v24.s[2]
+  shl v31.4s, v4.4s, #5
+  smlal v29.2d, v26.2s, v24.s[1]
+  sshr v8.4s, v31.4s, #5
+  smlal2 v29.2d, v26.4s, v24.s[0]
+  str q8, [x0, #0]
+  dup v10.2d, x28
+  dup v4.2d, x5
+  srsra v29.2d, v28.2d, #27
+  smlal v10.2d, v7.2s, v21.2s
+  smlal2 v10.2d, v7.4s, v5.4s
+  smlal v4.2d, v6.2s, v21.2s
+  smlal v10.2d, v13.2s, v5.2s
+  smlal2 v4.2d, v11.4s, v5.4s
+  smlal2 v10.2d, v13.4s, v30.4s
+  smlal v4.2d, v11.2s, v5.2s
+  smull x11, w4, w21
+  smlal v10.2d, v2.2s, v30.2s
+  smlal2 v4.2d, v16.4s, v30.4s
+  smlal2 v10.2d, v2.4s, v0.4s
+  smaddl x11, w30, w10, x11
+  smlal v4.2d, v16.2s, v30.2s
+  smull x20, w30, w21
+  smlal v10.2d, v19.2s, v0.2s
+  smaddl x11, w16, w26, x11
+  smlal2 v4.2d, v20.4s, v0.4s
+  smaddl x20, w16, w10, x20
+  smlal2 v10.2d, v18.4s, v12.4s
+  smaddl x11, w6, w7, x11
+  smlal v4.2d, v20.2s, v0.2s
+  smaddl x20, w6, w26, x20
+  smlal v10.2d, v9.2s, v22.s[0]
+  smaddl x11, w8, w13, x11
+  smlal2 v10.2d, v9.4s, v23.s[3]
+  smaddl x20, w8, w7, x20
+  smlal v10.2d, v14.2s, v23.s[2]
+  ldr w12, [x1, #104]
+  smlal2 v10.2d, v14.4s, v23.s[1]
+  smlal v10.2d, v17.2s, v23.s[0]
+  smlal2 v10.2d, v17.4s, v24.s[3]
+  sub w14, w12, w19
+  smlal v10.2d, v26.2s, v24.s[2]
+  smaddl x11, w14, w19, x11
+  smlal2 v10.2d, v26.4s, v24.s[1]
+  add w25, w14, w14
+  smlal v10.2d, v15.2s, v24.s[0]
+  smaddl x20, w25, w13, x20
+  smlal2 v4.2d, v9.4s, v22.s[0]
+  smlal v4.2d, v14.2s, v23.s[3]
+  smlal2 v4.2d, v14.4s, v23.s[2]
+  srsra v10.2d, v29.2d, #27
+  smlal v4.2d, v17.2s, v23.s[1]
+  smlal2 v4.2d, v17.4s, v23.s[0]
+  smlal v4.2d, v26.2s, v24.s[3]
+  uzp1 v31.4s, v29.4s, v10.4s
+  smlal2 v4.2d, v26.4s, v24.s[2]
+  shl v8.4s, v31.4s, #5
+  smlal v4.2d, v15.2s, v24.s[1]
+  sshr v25.4s, v8.4s, #5
+  smlal2 v4.2d, v15.4s, v24.s[0]
+  str q25, [x0, #16]
+  dup v28.2d, x17
+  dup v7.2d, x24
+  srsra v4.2d, v10.2d, #27
+  smlal v28.2d, v13.2s, v21.2s
+  smlal2 v28.2d, v13.4s, v5.4s
+  smlal v7.2d, v11.2s, v21.2s
+  smlal v28.2d, v2.2s, v5.2s
+  smlal2 v7.2d, v16.4s, v5.4s
+  smlal2 v28.2d, v2.4s, v30.4s
+  smlal v7.2d, v16.2s, v5.2s
+  smull x28, w16, w21
+  smlal v28.2d, v19.2s, v30.2s
+  smaddl x28, w6, w10, x28
+  smlal2 v7.2d, v20.4s, v30.4s
+  smull x5, w6, w21
+  smlal2 v28.2d, v19.4s, v0.4s
+  smaddl x28, w8, w26, x28
+  smlal v7.2d, v20.2s, v30.2s
+  smaddl x5, w8, w10, x5
+  ldr q6, [x1, #96]
+  dup v25.2d, x11
+  smaddl x28, w25, w7, x28
+  dup v9.2d, x20
+  smaddl x5, w25, w26, x5
+  smlal v28.2d, v6.2s, v0.2s
+  ldr w9, [x1, #112]
+  add v18.4s, v6.4s, v6.4s
+  smlal v28.2d, v14.2s, v22.s[0]
+  ext v12.16b, v18.16b, v18.16b, #8
+  sub w23, w9, w13
+  smlal2 v28.2d, v14.4s, v23.s[3]
+  smaddl x28, w23, w13, x28
+  smlal2 v7.2d, v12.4s, v0.4s
+  add w15, w23, w23
+  smlal v28.2d, v17.2s, v23.s[2]
+  smaddl x5, w15, w7, x5
+  smlal2 v28.2d, v17.4s, v23.s[1]
+  smlal v28.2d, v26.2s, v23.s[0]
+  smlal2 v28.2d, v26.4s, v24.s[3]
+  smlal v28.2d, v15.2s, v24.s[2]
+  smlal2 v28.2d, v15.4s, v24.s[1]
+  smlal v28.2d, v27.2s, v24.s[0]
+  smlal2 v7.2d, v14.4s, v22.s[0]
+  smlal v7.2d, v17.2s, v23.s[3]
+  smlal2 v7.2d, v17.4s, v23.s[2]
+  srsra v28.2d, v4.2d, #27
+  smlal v7.2d, v26.2s, v23.s[1]
+  smlal2 v7.2d, v26.4s, v23.s[0]
+  smlal v7.2d, v15.2s, v24.s[3]
+  uzp1 v29.4s, v4.4s, v28.4s
+  smlal2 v7.2d, v15.4s, v24.s[2]
+  shl v31.4s, v29.4s, #5
+  smlal v7.2d, v27.2s, v24.s[1]
+  sshr v8.4s, v31.4s, #5
+  smlal2 v7.2d, v27.4s, v24.s[0]
+  str q8, [x0, #32]
+  smlal v25.2d, v2.2s, v21.2s
+  smlal2 v25.2d, v2.4s, v5.4s
+  srsra v7.2d, v28.2d, #27
+  smlal v9.2d, v16.2s, v21.2s
+  smlal v25.2d, v19.2s, v5.2s
+  smull x22, w8, w21
+  smlal2 v9.2d, v20.4s, v5.4s
+  smaddl x22, w25, w10, x22
+  smlal2 v25.2d, v19.4s, v30.4s
+  smull x27, w25, w21
+  smlal v9.2d, v20.2s, v5.2s
+  smaddl x22, w15, w26, x22
+  smlal v25.2d, v18.2s, v30.2s
+  smaddl x27, w15, w10, x27
+  smlal2 v9.2d, v12.4s, v30.4s
+  ldr w17, [x1, #120]
+  smlal2 v25.2d, v6.4s, v0.4s
+  smlal v9.2d, v12.2s, v30.2s
+  smlal v25.2d, v17.2s, v22.s[0]
+  sub w24, w17, w7
+  smlal2 v25.2d, v17.4s, v23.s[3]
+  smaddl x22, w24, w7, x22
+  smlal v25.2d, v26.2s, v23.s[2]
+  add w4, w24, w24
+  smlal2 v25.2d, v26.4s, v23.s[1]
+  smaddl x27, w4, w26, x27
+  smlal v25.2d, v15.2s, v23.s[0]
+  smlal2 v25.2d, v15.4s, v24.s[3]
+  smlal v25.2d, v27.2s, v24.s[2]
+  smlal2 v25.2d, v27.4s, v24.s[1]
+  smlal v25.2d, v3.2s, v24.s[0]
+  smlal2 v9.2d, v17.4s, v22.s[0]
+  smlal v9.2d, v26.2s, v23.s[3]
+  smlal2 v9.2d, v26.4s, v23.s[2]
+  srsra v25.2d, v7.2d, #27
+  smlal v9.2d, v15.2s, v23.s[1]
+  smlal2 v9.2d, v15.4s, v23.s[0]
+  smlal v9.2d, v27.2s, v24.s[3]
+  uzp1 v10.4s, v7.4s, v25.4s
+  smlal2 v9.2d, v27.4s, v24.s[2]
+  shl v13.4s, v10.4s, #5
+  smlal v9.2d, v3.2s, v24.s[1]
+  sshr v11.4s, v13.4s, #5
+  smlal2 v9.2d, v3.4s, v24.s[0]
+  str q11, [x0, #48]
+  dup v4.2d, x28
+  smull x30, w15, w21
+  dup v29.2d, x5
+  smaddl x30, w4, w10, x30
+  srsra v9.2d, v25.2d, #27
+  smull x12, w4, w21
+  smlal v4.2d, v19.2s, v21.2s
+  ldr w19, [x1, #128]
+  smlal2 v4.2d, v19.4s, v5.4s
+  smlal v29.2d, v20.2s, v21.2s
+  smlal v4.2d, v18.2s, v5.2s
+  sub w14, w19, w26
+  smlal2 v29.2d, v12.4s, v5.4s
+  smaddl x30, w14, w26, x30
+  smlal2 v4.2d, v18.4s, v30.4s
+  add w11, w14, w14
+  smlal v29.2d, v12.2s, v5.2s
+  smaddl x12, w11, w10, x12
+  ldr q31, [x1, #112]
+  dup v0.2d, x22
+  dup v6.2d, x27
+  smlal v4.2d, v31.2s, v30.2s
+  add v8.4s, v31.4s, v31.4s
+  smlal v4.2d, v26.2s, v22.s[0]
+  ext v14.16b, v8.16b, v8.16b, #8
+  smlal2 v4.2d, v26.4s, v23.s[3]
+  smlal2 v29.2d, v14.4s, v30.4s
+  smlal v4.2d, v15.2s, v23.s[2]
+  smlal2 v4.2d, v15.4s, v23.s[1]
+  smlal v4.2d, v27.2s, v23.s[0]
+  smlal2 v4.2d, v27.4s, v24.s[3]
+  smlal v4.2d, v3.2s, v24.s[2]
+  smull x20, w11, w21
+  smlal2 v4.2d, v3.4s, v24.s[1]
+  smlal v4.2d, v1.2s, v24.s[0]
+  ldr w16, [x1, #136]
+  smlal2 v29.2d, v26.4s, v22.s[0]
+  smlal v29.2d, v15.2s, v23.s[3]
+  smlal2 v29.2d, v15.4s, v23.s[2]
+  sub w6, w16, w10
+  srsra v4.2d, v9.2d, #27
+  smaddl x20, w6, w10, x20
+  smlal v29.2d, v27.2s, v23.s[1]
+  add w9, w6, w6
+  smlal2 v29.2d, v27.4s, v23.s[0]
+  smull x13, w9, w21
+  smlal v29.2d, v3.2s, v24.s[3]
+  uzp1 v28.4s, v9.4s, v4.4s
+  smlal2 v29.2d, v3.4s, v24.s[2]
+  shl v2.4s, v28.4s, #5
+  smlal v29.2d, v1.2s, v24.s[1]
   sshr v16.4s, v2.4s, #5
-  str q16, [x0, #112]
-  srsra v13.2d, v20.2d, #27
-  uzp1 v5.4s, v20.4s, v13.4s
-  srshr v29.2d, v13.2d, #27
-  ldp d12, d13, [sp, #288]
-  shl v30.4s, v5.4s, #5
-  sshr v9.4s, v30.4s, #5
-  xtn v19.2s, v29.2d
-  str q9, [x0, #128]
-  shl v22.4s, v19.4s, #5
-  ldp d8, d9, [sp, #256]
-  sshr v27.4s, v22.4s, #5
-  str q27, [x0, #144]
-  add sp, sp, #560
+  smlal v0.2d, v18.2s, v21.2s
+  str q16, [x0, #64]
+  srsra v29.2d, v4.2d, #27
+  smlal2 v0.2d, v18.4s, v5.4s
+  smlal v6.2d, v12.2s, v21.2s
+  smlal v0.2d, v8.2s, v5.2s
+  ldr w23, [x1, #144]
+  smlal2 v6.2d, v14.4s, v5.4s
+  smlal2 v0.2d, v31.4s, v30.4s
+  smlal v6.2d, v14.2s, v5.2s
+  sub w28, w23, w21
+  smlal v0.2d, v15.2s, v22.s[0]
+  smull x5, w28, w21
+  smlal2 v0.2d, v15.4s, v23.s[3]
+  smlal v0.2d, v27.2s, v23.s[2]
+  smlal2 v0.2d, v27.4s, v23.s[1]
+  smlal v0.2d, v3.2s, v23.s[0]
+  smlal2 v0.2d, v3.4s, v24.s[3]
+  smlal v0.2d, v1.2s, v24.s[2]
+  smlal2 v6.2d, v15.4s, v22.s[0]
+  smlal v6.2d, v27.2s, v23.s[3]
+  smlal2 v6.2d, v27.4s, v23.s[2]
+  srsra v0.2d, v29.2d, #27
+  smlal v6.2d, v3.2s, v23.s[1]
+  smlal2 v6.2d, v3.4s, v23.s[0]
+  smlal v6.2d, v1.2s, v24.s[3]
+  uzp1 v7.4s, v29.4s, v0.4s
+  dup v11.2d, x30
+  shl v10.4s, v7.4s, #5
+  srsra v6.2d, v0.2d, #27
+  sshr v13.4s, v10.4s, #5
+  smlal v11.2d, v8.2s, v21.2s
+  str q13, [x0, #80]
+  smlal2 v11.2d, v8.4s, v5.4s
+  dup v17.2d, x12
+  ldr q25, [x1, #128]
+  smlal v17.2d, v14.2s, v21.2s
+  dup v16.2d, x20
+  smlal v11.2d, v25.2s, v5.2s
+  add v19.4s, v25.4s, v25.4s
+  smlal v11.2d, v27.2s, v22.s[0]
+  ext v20.16b, v19.16b, v19.16b, #8
+  smlal2 v11.2d, v27.4s, v23.s[3]
+  ldp x19, x20, [sp, #64]
+  smlal2 v17.2d, v20.4s, v5.4s
+  ldp x21, x22, [sp, #80]
+  smlal v11.2d, v3.2s, v23.s[2]
+  ldp x23, x24, [sp, #96]
+  smlal2 v11.2d, v3.4s, v23.s[1]
+  ldp x25, x26, [sp, #112]
+  smlal v11.2d, v1.2s, v23.s[0]
+  ldp x27, x28, [sp, #128]
+  smlal2 v17.2d, v27.4s, v22.s[0]
+  ldr x30, [sp, #144]
+  smlal v17.2d, v3.2s, v23.s[3]
+  smlal2 v17.2d, v3.4s, v23.s[2]
+  srsra v11.2d, v6.2d, #27
+  smlal v17.2d, v1.2s, v23.s[1]
+  smlal v16.2d, v19.2s, v21.2s
+  smlal2 v16.2d, v25.4s, v5.4s
+  uzp1 v9.4s, v6.4s, v11.4s
+  srsra v17.2d, v11.2d, #27
+  shl v28.4s, v9.4s, #5
+  ldp d8, d9, [sp, #0]
+  dup v26.2d, x13
+  sshr v2.4s, v28.4s, #5
+  smlal v26.2d, v20.2s, v21.2s
+  str q2, [x0, #96]
+  smlal v16.2d, v3.2s, v22.s[0]
+  smlal2 v16.2d, v3.4s, v23.s[3]
+  smlal v16.2d, v1.2s, v23.s[2]
+  smlal2 v26.2d, v3.4s, v22.s[0]
+  smlal v26.2d, v1.2s, v23.s[3]
+  dup v30.2d, x5
+  srsra v16.2d, v17.2d, #27
+  ldr q31, [x1, #144]
+  uzp1 v4.4s, v17.4s, v16.4s
+  srsra v26.2d, v16.2d, #27
+  shl v18.4s, v4.4s, #5
+  smlal v30.2d, v31.2s, v21.2s
+  sshr v12.4s, v18.4s, #5
+  smlal v30.2d, v1.2s, v22.s[0]
+  str q12, [x0, #112]
+  srsra v30.2d, v26.2d, #27
+  uzp1 v29.4s, v26.4s, v30.4s
+  srshr v13.2d, v30.2d, #27
+  shl v7.4s, v29.4s, #5
+  sshr v10.4s, v7.4s, #5
+  xtn v15.2s, v13.2d
+  ldp d12, d13, [sp, #32]
+  str q10, [x0, #128]
+  shl v24.4s, v15.4s, #5
+  ldp d10, d11, [sp, #16]
+  ldp d14, d15, [sp, #48]
+  sshr v0.4s, v24.4s, #5
+  str q0, [x0, #144]
+  add sp, sp, #160
   ret
   .size p507_routine_sqr, . - p507_routine_sqr
 

@@ -2346,1534 +2346,1281 @@ p667_routine_mul:
   .balign 16
 .Lsqr_table:
   .word -1, 1, -1, 1
-  .word -1, 0, -1, 0
   .word 103227776, 88531185, -73086712, -70031677
   .word -92122687, 63775941, 31886826, 9952376
   .word 58994176, -92591998, 77995798, 6454423
   .global p667_routine_sqr
   .type p667_routine_sqr, %function
 p667_routine_sqr:
-  sub sp, sp, #832
+  sub sp, sp, #256
   adr x3, .Lsqr_table
-  ldr q0, [x1, #0]
-  ldr q2, [x3, #16]
+  ldp q0, q2, [x1, #0]
   rev64 v1.4s, v0.4s
-  stp d8, d9, [sp, #320]
-  trn2 v4.4s, v0.4s, v0.4s
-  stp d10, d11, [sp, #336]
-  and v3.16b, v0.16b, v2.16b
-  stp d12, d13, [sp, #352]
-  ldp q5, q16, [x1, #16]
+  stp d8, d9, [sp, #0]
+  ldr q4, [x3, #0]
+  rev64 v3.4s, v2.4s
+  stp d10, d11, [sp, #16]
+  ldr q5, [x1, #32]
+  mla v0.4s, v1.4s, v4.4s
+  stp d12, d13, [sp, #32]
+  mla v2.4s, v3.4s, v4.4s
+  stp d14, d15, [sp, #48]
   rev64 v6.4s, v5.4s
-  stp d14, d15, [sp, #368]
-  and v7.16b, v5.16b, v2.16b
-  stp x19, x20, [sp, #384]
-  rev64 v17.4s, v16.4s
-  stp x21, x22, [sp, #400]
-  and v18.16b, v16.16b, v2.16b
-  stp x23, x24, [sp, #416]
-  ldp q19, q22, [x1, #48]
-  rev64 v20.4s, v19.4s
-  stp x25, x26, [sp, #432]
-  and v21.16b, v19.16b, v2.16b
-  stp x27, x28, [sp, #448]
-  rev64 v23.4s, v22.4s
-  str x30, [sp, #464]
-  and v24.16b, v22.16b, v2.16b
-  ldr w4, [x1, #32]
-  add v25.4s, v1.4s, v3.4s
-  ldr w5, [x1, #184]
-  ldr q26, [x3, #0]
-  str q25, [sp, #544]
-  add v27.4s, v6.4s, v7.4s
-  smull x6, w4, w5
-  mla v0.4s, v4.4s, v26.4s
-  ldr w7, [x1, #36]
-  str q27, [sp, #512]
-  add v28.4s, v17.4s, v18.4s
-  ldr w8, [x1, #188]
-  add v29.4s, v20.4s, v21.4s
-  smull x9, w7, w5
-  str q28, [sp, #480]
-  trn2 v30.4s, v5.4s, v5.4s
-  smsubl x6, w7, w8, x6
-  add v31.4s, v23.4s, v24.4s
-  smaddl x9, w4, w8, x9
-  smull v8.2d, v0.2s, v25.2s
-  ldr w10, [x1, #40]
-  str q31, [sp, #688]
-  ext v9.16b, v0.16b, v0.16b, #8
-  ldr w11, [x1, #176]
-  smull v11.2d, v0.2s, v27.2s
-  ldr w12, [x1, #44]
-  smull2 v10.2d, v9.4s, v25.4s
-  ldr w13, [x1, #180]
-  smull2 v12.2d, v9.4s, v27.4s
-  smaddl x6, w10, w11, x6
-  smull v13.2d, v0.2s, v28.2s
-  smaddl x9, w12, w11, x9
-  smull2 v14.2d, v9.4s, v28.4s
-  smsubl x6, w12, w13, x6
-  smull v15.2d, v0.2s, v29.2s
-  smaddl x9, w10, w13, x9
-  mla v5.4s, v30.4s, v26.4s
-  smull x14, w10, w5
-  smull2 v1.2d, v9.4s, v29.4s
-  smsubl x14, w12, w8, x14
-  smull v3.2d, v0.2s, v31.2s
-  smull x15, w12, w5
-  smull2 v4.2d, v9.4s, v31.4s
-  smaddl x15, w10, w8, x15
-  str q5, [sp, #640]
-  trn2 v6.4s, v16.4s, v16.4s
-  ldr w16, [x1, #48]
-  smlal v10.2d, v9.2s, v25.2s
-  ldr w17, [x1, #168]
-  smlal2 v11.2d, v0.4s, v25.4s
-  ldr w19, [x1, #52]
-  smlal v12.2d, v9.2s, v27.2s
-  ldr w20, [x1, #172]
-  smlal2 v13.2d, v0.4s, v27.4s
-  smaddl x6, w16, w17, x6
-  smlal v14.2d, v9.2s, v28.2s
-  smaddl x9, w19, w17, x9
-  smlal2 v15.2d, v0.4s, v28.4s
-  smsubl x6, w19, w20, x6
-  smlal v1.2d, v9.2s, v29.2s
-  smaddl x9, w16, w20, x9
-  smlal2 v3.2d, v0.4s, v29.4s
-  smaddl x14, w16, w11, x14
-  smlal v4.2d, v9.2s, v31.2s
-  smsubl x14, w19, w13, x14
-  smlal v11.2d, v5.2s, v25.2s
-  smaddl x15, w19, w11, x15
-  ext v7.16b, v5.16b, v5.16b, #8
-  smaddl x15, w16, w13, x15
-  trn2 v17.4s, v19.4s, v19.4s
-  smull x21, w16, w5
-  smlal2 v12.2d, v7.4s, v25.4s
-  smsubl x21, w19, w8, x21
-  smlal v13.2d, v5.2s, v27.2s
-  smull x22, w19, w5
-  mla v16.4s, v6.4s, v26.4s
-  smaddl x22, w16, w8, x22
-  smlal2 v14.2d, v7.4s, v27.4s
-  ldr w23, [x1, #56]
-  smlal v15.2d, v5.2s, v28.2s
-  ldr w24, [x1, #160]
-  smlal2 v1.2d, v7.4s, v28.4s
+  stp x19, x20, [sp, #64]
+  ldr q7, [x1, #48]
+  ldr q18, [x1, #0]
+  rev64 v16.4s, v7.4s
+  stp x21, x22, [sp, #80]
+  mla v5.4s, v6.4s, v4.4s
+  stp x23, x24, [sp, #96]
+  add v20.4s, v18.4s, v18.4s
+  stp x25, x26, [sp, #112]
+  mla v7.4s, v16.4s, v4.4s
+  stp x27, x28, [sp, #128]
+  ext v21.16b, v20.16b, v20.16b, #8
+  str x30, [sp, #144]
+  ldp w4, w5, [x1, #0]
+  ldr w9, [x1, #12]
+  ldr w11, [x1, #20]
+  sub w6, w4, w5
+  ldr w13, [x1, #28]
+  add w8, w6, w6
+  smull x7, w6, w5
+  smull x10, w8, w9
+  ldr w15, [x1, #8]
+  ldr w19, [x1, #36]
+  dup v17.2d, x7
+  smull x12, w8, w11
+  dup v19.2d, x10
+  smull x14, w8, w13
+  smlal v17.2d, v18.2s, v0.2s
+  sub w16, w15, w9
+  smlal2 v19.2d, v21.4s, v0.4s
+  smaddl x12, w16, w9, x12
+  ldr q28, [x1, #64]
+  add w17, w16, w16
+  dup v22.2d, x12
+  smaddl x14, w17, w11, x14
+  ssra v19.2d, v17.2d, #28
+  smull x20, w8, w19
+  smlal v22.2d, v20.2s, v2.2s
+  ldr w21, [x1, #44]
+  dup v23.2d, x14
+  ldr w23, [x1, #52]
+  smlal2 v22.2d, v18.4s, v0.4s
   ldr w25, [x1, #60]
-  str q16, [sp, #608]
-  smlal v3.2d, v5.2s, v29.2s
-  smaddl x6, w23, w24, x6
-  smlal2 v4.2d, v7.4s, v29.4s
-  ldr w26, [x1, #164]
-  smlal v12.2d, v7.2s, v25.2s
-  smaddl x9, w25, w24, x9
-  trn2 v18.4s, v22.4s, v22.4s
-  smaddl x14, w23, w17, x14
-  smlal2 v13.2d, v5.4s, v25.4s
-  smsubl x6, w25, w26, x6
-  smlal v14.2d, v7.2s, v27.2s
-  smaddl x9, w23, w26, x9
-  smlal2 v15.2d, v5.4s, v27.4s
-  smsubl x14, w25, w20, x14
-  smlal v1.2d, v7.2s, v28.2s
-  smaddl x15, w25, w17, x15
-  smlal2 v3.2d, v5.4s, v28.4s
-  smaddl x15, w23, w20, x15
-  mla v19.4s, v17.4s, v26.4s
-  smaddl x21, w23, w11, x21
-  smlal v4.2d, v7.2s, v29.2s
-  smsubl x21, w25, w13, x21
-  smlal v13.2d, v16.2s, v25.2s
-  smaddl x22, w25, w11, x22
-  ext v20.16b, v16.16b, v16.16b, #8
-  smaddl x22, w23, w13, x22
-  str q19, [sp, #496]
-  smlal2 v14.2d, v20.4s, v25.4s
-  smull x27, w23, w5
-  smlal v15.2d, v16.2s, v27.2s
-  smsubl x27, w25, w8, x27
-  smlal2 v1.2d, v20.4s, v27.4s
-  smull x28, w25, w5
-  smlal v3.2d, v16.2s, v28.2s
-  smaddl x28, w23, w8, x28
-  smlal2 v4.2d, v20.4s, v28.4s
-  ldr w30, [x1, #64]
-  mla v22.4s, v18.4s, v26.4s
-  ldr w7, [x1, #152]
-  smlal v14.2d, v20.2s, v25.2s
-  ldr w4, [x1, #68]
-  smlal2 v15.2d, v16.4s, v25.4s
-  ldr w12, [x1, #156]
-  smlal v1.2d, v20.2s, v27.2s
-  smaddl x6, w30, w7, x6
-  str q22, [sp, #528]
-  smlal2 v3.2d, v16.4s, v27.4s
-  smsubl x6, w4, w12, x6
-  smlal v4.2d, v20.2s, v28.2s
-  smaddl x9, w4, w7, x9
-  smlal v15.2d, v19.2s, v25.2s
-  smaddl x9, w30, w12, x9
-  ext v21.16b, v19.16b, v19.16b, #8
-  smaddl x14, w30, w24, x14
-  smlal v3.2d, v19.2s, v27.2s
-  smsubl x14, w4, w26, x14
-  smlal2 v1.2d, v21.4s, v25.4s
-  smaddl x15, w4, w24, x15
-  smlal2 v4.2d, v21.4s, v27.4s
-  smaddl x15, w30, w26, x15
-  smlal v1.2d, v21.2s, v25.2s
-  smaddl x21, w30, w17, x21
-  ldr q23, [x1, #80]
-  smlal2 v3.2d, v19.4s, v25.4s
-  smsubl x21, w4, w20, x21
-  smlal v4.2d, v21.2s, v27.2s
-  smaddl x22, w4, w17, x22
-  rev64 v24.4s, v23.4s
-  smaddl x22, w30, w20, x22
-  and v30.16b, v23.16b, v2.16b
-  smaddl x27, w30, w11, x27
-  ldr q6, [x1, #96]
-  smlal v3.2d, v22.2s, v25.2s
-  smsubl x27, w4, w13, x27
-  ext v26.16b, v22.16b, v22.16b, #8
-  smaddl x28, w4, w11, x28
-  rev64 v17.4s, v6.4s
-  smaddl x28, w30, w13, x28
-  and v18.16b, v6.16b, v2.16b
-  ldr w10, [x1, #72]
-  smlal2 v4.2d, v26.4s, v25.4s
-  ldr w19, [x1, #144]
-  ldr q23, [x1, #112]
-  smlal v4.2d, v26.2s, v25.2s
-  smaddl x6, w10, w19, x6
-  ssra v10.2d, v8.2d, #28
-  ldr w16, [x1, #76]
-  rev64 v28.4s, v23.4s
-  ldr w25, [x1, #148]
-  and v19.16b, v23.16b, v2.16b
-  smaddl x14, w10, w7, x14
-  ldr q6, [x1, #128]
-  uzp1 v22.4s, v8.4s, v10.4s
-  smsubl x6, w16, w25, x6
-  bic v22.4s, #240, lsl #24
-  smaddl x9, w16, w19, x9
-  rev64 v27.4s, v6.4s
-  smaddl x9, w10, w25, x9
-  and v21.16b, v6.16b, v2.16b
-  smsubl x14, w16, w12, x14
-  ldr q23, [x1, #144]
-  ssra v11.2d, v10.2d, #28
-  smaddl x15, w16, w7, x15
-  add v8.4s, v24.4s, v30.4s
-  smaddl x15, w10, w12, x15
-  rev64 v20.4s, v23.4s
-  smaddl x21, w10, w24, x21
-  and v25.16b, v23.16b, v2.16b
-  smsubl x21, w16, w26, x21
-  ssra v12.2d, v11.2d, #28
-  smaddl x22, w16, w24, x22
-  str q8, [sp, #656]
-  add v10.4s, v17.4s, v18.4s
-  smaddl x22, w10, w26, x22
-  add v24.4s, v27.4s, v21.4s
-  smaddl x27, w10, w17, x27
-  uzp1 v6.4s, v11.4s, v12.4s
-  smsubl x27, w16, w20, x27
-  bic v6.4s, #240, lsl #24
-  smaddl x28, w16, w17, x28
-  ssra v13.2d, v12.2d, #28
-  smaddl x28, w10, w20, x28
-  str q10, [sp, #624]
-  add v11.4s, v28.4s, v19.4s
-  ldr w23, [x1, #80]
-  str q24, [sp, #576]
-  ssra v14.2d, v13.2d, #28
-  ldr w13, [x1, #136]
-  str q11, [sp, #592]
-  add v12.4s, v20.4s, v25.4s
-  ldr w11, [x1, #84]
-  smull v18.2d, v0.2s, v8.2s
-  smaddl x6, w23, w13, x6
-  uzp1 v2.4s, v13.4s, v14.4s
-  ldr w8, [x1, #140]
-  bic v2.4s, #240, lsl #24
-  smaddl x9, w11, w13, x9
-  ssra v15.2d, v14.2d, #28
-  smaddl x14, w23, w19, x14
-  str q2, [sp, #816]
-  str q12, [sp, #672]
-  smull2 v13.2d, v9.4s, v8.4s
-  smsubl x6, w11, w8, x6
-  ssra v1.2d, v15.2d, #28
-  smaddl x9, w23, w8, x9
-  smull v19.2d, v0.2s, v10.2s
-  smsubl x14, w11, w25, x14
-  smull2 v28.2d, v9.4s, v10.4s
-  smaddl x15, w11, w19, x15
-  smull v14.2d, v0.2s, v11.2s
-  smaddl x15, w23, w25, x15
-  uzp1 v30.4s, v15.4s, v1.4s
-  smaddl x21, w23, w7, x21
-  bic v30.4s, #240, lsl #24
-  smsubl x21, w11, w12, x21
-  ssra v3.2d, v1.2d, #28
-  smaddl x22, w11, w7, x22
-  str q30, [sp, #800]
-  smull2 v21.2d, v9.4s, v11.4s
-  smaddl x22, w23, w12, x22
-  smull v27.2d, v0.2s, v24.2s
-  smaddl x27, w23, w24, x27
-  ssra v4.2d, v3.2d, #28
-  smsubl x27, w11, w26, x27
-  smull2 v15.2d, v9.4s, v24.4s
-  smaddl x28, w11, w24, x28
-  smull v20.2d, v0.2s, v12.2s
-  smaddl x28, w23, w26, x28
-  smull2 v25.2d, v9.4s, v12.4s
-  ldr w20, [x1, #88]
-  uzp1 v17.4s, v3.4s, v4.4s
-  ldr w17, [x1, #128]
-  bic v17.4s, #240, lsl #24
-  ldr w16, [x1, #92]
-  smlal2 v18.2d, v0.4s, v31.4s
-  ldr w10, [x1, #132]
-  str q17, [sp, #560]
-  smlal v13.2d, v9.2s, v8.2s
-  smaddl x6, w20, w17, x6
-  smlal2 v19.2d, v0.4s, v8.4s
-  smsubl x6, w16, w10, x6
-  smlal v28.2d, v9.2s, v10.2s
-  smaddl x9, w16, w17, x9
-  smlal2 v14.2d, v0.4s, v10.4s
-  smaddl x9, w20, w10, x9
-  smlal v21.2d, v9.2s, v11.2s
-  smaddl x14, w20, w13, x14
-  smlal2 v27.2d, v0.4s, v11.4s
-  smsubl x14, w16, w8, x14
-  smlal v15.2d, v9.2s, v24.2s
-  smaddl x15, w16, w13, x15
-  smlal2 v20.2d, v0.4s, v24.4s
-  smaddl x15, w20, w8, x15
-  smlal v25.2d, v9.2s, v12.2s
-  smaddl x21, w20, w19, x21
-  smlal v18.2d, v5.2s, v31.2s
-  smsubl x21, w16, w25, x21
-  smlal2 v13.2d, v7.4s, v31.4s
-  smaddl x22, w16, w19, x22
-  smlal v19.2d, v5.2s, v8.2s
-  smaddl x22, w20, w25, x22
-  smlal2 v28.2d, v7.4s, v8.4s
-  smaddl x27, w20, w7, x27
-  smlal v14.2d, v5.2s, v10.2s
-  smsubl x27, w16, w12, x27
-  smlal2 v21.2d, v7.4s, v10.4s
-  smaddl x28, w16, w7, x28
-  smlal v27.2d, v5.2s, v11.2s
-  smaddl x28, w20, w12, x28
-  smlal2 v15.2d, v7.4s, v11.4s
-  ldr w26, [x1, #96]
-  smlal v20.2d, v5.2s, v24.2s
-  ldr w24, [x1, #120]
-  smlal2 v25.2d, v7.4s, v24.4s
-  ldr w11, [x1, #100]
-  smlal2 v18.2d, v5.4s, v29.4s
-  ldr w23, [x1, #124]
-  smlal v13.2d, v7.2s, v31.2s
-  smaddl x6, w26, w24, x6
-  smlal2 v19.2d, v5.4s, v31.4s
-  smaddl x9, w11, w24, x9
-  smlal v28.2d, v7.2s, v8.2s
-  smsubl x6, w11, w23, x6
-  smlal2 v14.2d, v5.4s, v8.4s
-  smaddl x9, w26, w23, x9
-  smlal v21.2d, v7.2s, v10.2s
-  smaddl x14, w26, w17, x14
-  smlal2 v27.2d, v5.4s, v10.4s
-  smsubl x14, w11, w10, x14
-  smlal v15.2d, v7.2s, v11.2s
-  smlal2 v20.2d, v5.4s, v11.4s
-  smaddl x15, w11, w17, x15
-  smlal v25.2d, v7.2s, v24.2s
-  smaddl x15, w26, w10, x15
-  smlal v18.2d, v16.2s, v29.2s
-  ext v1.16b, v16.16b, v16.16b, #8
-  smlal v19.2d, v16.2s, v31.2s
-  smaddl x21, w26, w13, x21
-  smlal2 v13.2d, v1.4s, v29.4s
-  smlal2 v28.2d, v1.4s, v31.4s
-  smsubl x21, w11, w8, x21
-  smlal v14.2d, v16.2s, v8.2s
-  smaddl x22, w11, w13, x22
-  smlal2 v21.2d, v1.4s, v8.4s
-  smlal v27.2d, v16.2s, v10.2s
-  smaddl x22, w26, w8, x22
-  smlal2 v15.2d, v1.4s, v10.4s
-  smlal v20.2d, v16.2s, v11.2s
-  smlal2 v25.2d, v1.4s, v11.4s
-  smaddl x27, w26, w19, x27
-  ldr q3, [sp, #480]
-  smlal v13.2d, v1.2s, v29.2s
-  smsubl x27, w11, w25, x27
-  smlal2 v19.2d, v16.4s, v29.4s
-  smlal2 v18.2d, v16.4s, v3.4s
-  smaddl x28, w11, w19, x28
-  smlal v28.2d, v1.2s, v31.2s
-  smlal2 v14.2d, v16.4s, v31.4s
-  smaddl x28, w26, w25, x28
-  smlal v21.2d, v1.2s, v8.2s
-  ldr w12, [x1, #104]
-  smlal2 v27.2d, v16.4s, v8.4s
-  ldr w7, [x1, #112]
-  smlal v15.2d, v1.2s, v10.2s
-  smlal2 v20.2d, v16.4s, v10.4s
-  smlal v25.2d, v1.2s, v11.2s
-  smaddl x6, w12, w7, x6
-  ldp q17, q11, [sp, #496]
-  smlal v18.2d, v17.2s, v3.2s
-  ldr w16, [x1, #108]
-  ext v24.16b, v17.16b, v17.16b, #8
-  ldr w20, [x1, #116]
-  smlal v19.2d, v17.2s, v29.2s
-  smlal2 v13.2d, v24.4s, v3.4s
-  smaddl x9, w16, w7, x9
-  smlal2 v28.2d, v24.4s, v29.4s
-  smsubl x6, w16, w20, x6
-  smlal v14.2d, v17.2s, v31.2s
-  smaddl x9, w12, w20, x9
-  smlal2 v21.2d, v24.4s, v31.4s
-  smlal v27.2d, v17.2s, v8.2s
-  add x6, x6, x6
-  smlal2 v15.2d, v24.4s, v8.4s
-  add x9, x9, x9
-  smlal v20.2d, v17.2s, v10.2s
-  stp x6, x9, [sp, #0]
-  smlal2 v25.2d, v24.4s, v10.4s
-  smaddl x14, w12, w24, x14
-  smlal2 v18.2d, v17.4s, v11.4s
-  smsubl x14, w16, w23, x14
-  smlal v13.2d, v24.2s, v3.2s
-  smaddl x15, w16, w24, x15
-  smlal2 v19.2d, v17.4s, v3.4s
-  smaddl x15, w12, w23, x15
-  smlal v28.2d, v24.2s, v29.2s
-  smlal2 v14.2d, v17.4s, v29.4s
-  smaddl x21, w12, w17, x21
-  smlal v21.2d, v24.2s, v31.2s
-  smsubl x21, w16, w10, x21
-  ldr q1, [x1, #80]
-  smlal2 v27.2d, v17.4s, v31.4s
-  smaddl x22, w16, w17, x22
-  smlal v15.2d, v24.2s, v8.2s
-  trn2 v16.4s, v1.4s, v1.4s
-  smaddl x22, w12, w10, x22
-  smlal2 v20.2d, v17.4s, v8.4s
-  smaddl x27, w12, w13, x27
-  smlal v25.2d, v24.2s, v10.2s
-  ldr q7, [sp, #528]
-  smlal2 v13.2d, v26.4s, v11.4s
-  smsubl x27, w16, w8, x27
-  smlal2 v28.2d, v26.4s, v3.4s
-  smaddl x28, w16, w13, x28
-  smlal v18.2d, v7.2s, v11.2s
-  smlal v19.2d, v7.2s, v3.2s
-  smaddl x28, w12, w8, x28
-  smlal v14.2d, v7.2s, v29.2s
-  smlal2 v21.2d, v26.4s, v29.4s
-  smlal v27.2d, v7.2s, v31.2s
-  smaddl x15, w7, w20, x15
-  smlal2 v15.2d, v26.4s, v31.4s
-  ldr q10, [x3, #0]
-  add x14, x14, x14
-  smlal v20.2d, v7.2s, v8.2s
-  add x15, x15, x15
-  smlal2 v25.2d, v26.4s, v8.4s
-  mla v1.4s, v16.4s, v10.4s
-  smaddl x14, w7, w7, x14
-  ldr q24, [sp, #544]
-  smlal v13.2d, v26.2s, v11.2s
-  smsubl x14, w20, w20, x14
-  smlal2 v19.2d, v7.4s, v11.4s
-  smlal2 v18.2d, v7.4s, v24.4s
-  smlal v28.2d, v26.2s, v3.2s
-  stp x14, x15, [sp, #16]
-  smlal2 v14.2d, v7.4s, v3.4s
-  smaddl x21, w7, w24, x21
-  ldr q16, [x1, #96]
-  smlal v21.2d, v26.2s, v29.2s
-  smsubl x21, w20, w23, x21
-  smlal2 v27.2d, v7.4s, v29.4s
-  smaddl x22, w20, w24, x22
-  trn2 v17.4s, v16.4s, v16.4s
-  smaddl x22, w7, w23, x22
-  smlal v15.2d, v26.2s, v31.2s
-  smlal2 v20.2d, v7.4s, v31.4s
-  smlal v25.2d, v26.2s, v8.2s
-  add x21, x21, x21
-  smlal v18.2d, v1.2s, v24.2s
-  add x22, x22, x22
-  ext v5.16b, v1.16b, v1.16b, #8
-  smlal v19.2d, v1.2s, v11.2s
-  stp x21, x22, [sp, #32]
-  smlal2 v13.2d, v5.4s, v24.4s
-  smlal2 v28.2d, v5.4s, v11.4s
-  smaddl x27, w7, w17, x27
-  smlal v14.2d, v1.2s, v3.2s
-  smsubl x27, w20, w10, x27
-  smlal2 v21.2d, v5.4s, v3.4s
-  smlal v27.2d, v1.2s, v29.2s
-  smaddl x28, w20, w17, x28
-  mla v16.4s, v17.4s, v10.4s
-  smlal2 v15.2d, v5.4s, v29.4s
-  smaddl x28, w7, w10, x28
-  smlal v20.2d, v1.2s, v31.2s
-  smaddl x28, w24, w23, x28
-  smlal2 v25.2d, v5.4s, v31.4s
-  ldr q8, [x1, #112]
-  smlal v13.2d, v5.2s, v24.2s
-  add x27, x27, x27
-  smlal2 v19.2d, v1.4s, v24.4s
-  trn2 v26.4s, v8.4s, v8.4s
-  add x28, x28, x28
-  smlal v28.2d, v5.2s, v11.2s
-  smaddl x27, w24, w24, x27
-  smlal2 v14.2d, v1.4s, v11.4s
-  smlal v21.2d, v5.2s, v3.2s
-  smsubl x27, w23, w23, x27
-  smlal2 v27.2d, v1.4s, v3.4s
-  smlal v15.2d, v5.2s, v29.2s
-  smlal2 v20.2d, v1.4s, v29.4s
-  stp x27, x28, [sp, #48]
-  smlal v25.2d, v5.2s, v31.2s
-  smull x6, w30, w5
-  smlal v19.2d, v16.2s, v24.2s
-  ext v17.16b, v16.16b, v16.16b, #8
-  ldr w9, [x1, #188]
-  ldr q7, [x1, #128]
-  smlal2 v28.2d, v17.4s, v24.4s
-  smsubl x6, w4, w9, x6
-  smlal v14.2d, v16.2s, v11.2s
-  trn2 v12.4s, v7.4s, v7.4s
-  smull x14, w4, w5
-  mla v8.4s, v26.4s, v10.4s
-  smaddl x14, w30, w9, x14
-  smlal2 v21.2d, v17.4s, v11.4s
-  smlal v27.2d, v16.2s, v3.2s
-  ldr w15, [x1, #72]
-  smlal2 v15.2d, v17.4s, v3.4s
-  ldr w21, [x1, #176]
-  smlal v20.2d, v16.2s, v29.2s
-  smlal2 v25.2d, v17.4s, v29.4s
-  ldr w22, [x1, #76]
-  smlal v28.2d, v17.2s, v24.2s
-  smaddl x6, w15, w21, x6
-  trn2 v26.4s, v23.4s, v23.4s
-  ldr w27, [x1, #180]
-  smlal2 v14.2d, v16.4s, v24.4s
-  smaddl x14, w22, w21, x14
-  smlal v21.2d, v17.2s, v11.2s
-  smlal2 v27.2d, v16.4s, v11.4s
-  smsubl x6, w22, w27, x6
-  smlal v15.2d, v17.2s, v3.2s
-  smaddl x14, w15, w27, x14
-  smlal2 v20.2d, v16.4s, v3.4s
-  smull x28, w15, w5
-  mla v7.4s, v12.4s, v10.4s
-  smsubl x28, w22, w9, x28
-  smlal v25.2d, v17.2s, v29.2s
-  smull x4, w22, w5
-  smlal v14.2d, v8.2s, v24.2s
-  smaddl x4, w15, w9, x4
-  ext v31.16b, v8.16b, v8.16b, #8
-  ldr w30, [x1, #80]
-  smlal v27.2d, v8.2s, v11.2s
-  ldr w10, [x1, #168]
-  smlal2 v21.2d, v31.4s, v24.4s
-  smlal2 v15.2d, v31.4s, v11.4s
-  smlal v20.2d, v8.2s, v3.2s
-  smaddl x6, w30, w10, x6
-  smlal2 v25.2d, v31.4s, v3.4s
-  ldr w23, [x1, #84]
-  mla v23.4s, v26.4s, v10.4s
-  ldr w17, [x1, #172]
-  smlal v21.2d, v31.2s, v24.2s
-  smlal2 v27.2d, v8.4s, v24.4s
-  smaddl x14, w23, w10, x14
-  smlal v15.2d, v31.2s, v11.2s
-  smsubl x6, w23, w17, x6
-  smlal2 v20.2d, v8.4s, v11.4s
-  smaddl x14, w30, w17, x14
-  smlal v25.2d, v31.2s, v3.2s
-  smaddl x28, w30, w21, x28
-  smlal v27.2d, v7.2s, v24.2s
-  smsubl x28, w23, w27, x28
-  ext v12.16b, v7.16b, v7.16b, #8
-  smaddl x4, w23, w21, x4
-  smlal v20.2d, v7.2s, v11.2s
-  smlal2 v15.2d, v12.4s, v24.4s
-  smaddl x4, w30, w27, x4
-  smlal2 v25.2d, v12.4s, v11.4s
-  smlal v15.2d, v12.2s, v24.2s
-  smlal2 v20.2d, v7.4s, v24.4s
-  smull x22, w30, w5
-  smlal v25.2d, v12.2s, v11.2s
-  smsubl x22, w23, w9, x22
-  smlal v20.2d, v23.2s, v24.2s
-  ext v26.16b, v23.16b, v23.16b, #8
-  ssra v18.2d, v4.2d, #28
-  smull x15, w23, w5
-  smlal2 v25.2d, v26.4s, v24.4s
-  smlal v25.2d, v26.2s, v24.2s
-  smaddl x15, w30, w9, x15
-  ldr q11, [x3, #32]
-  ssra v13.2d, v18.2d, #28
-  ldr w24, [x1, #88]
-  ldr w8, [x1, #160]
-  smlal v19.2d, v22.2s, v11.s[0]
-  smlal v28.2d, v22.2s, v11.s[1]
-  uzp1 v10.4s, v18.4s, v13.4s
-  smaddl x6, w24, w8, x6
-  bic v10.4s, #240, lsl #24
-  ldr w20, [x1, #92]
-  ssra v19.2d, v13.2d, #28
-  ldr w13, [x1, #164]
-  str q10, [sp, #736]
-  smlal2 v28.2d, v22.4s, v11.s[0]
-  smaddl x14, w20, w8, x14
-  smlal v14.2d, v22.2s, v11.s[2]
-  smsubl x6, w20, w13, x6
-  smlal2 v14.2d, v22.4s, v11.s[1]
-  smaddl x14, w24, w13, x14
-  smlal v14.2d, v6.2s, v11.s[0]
-  smaddl x28, w24, w10, x28
-  ssra v28.2d, v19.2d, #28
-  smsubl x28, w20, w17, x28
-  smlal v21.2d, v22.2s, v11.s[3]
-  smaddl x4, w20, w10, x4
-  smlal2 v21.2d, v22.4s, v11.s[2]
-  smaddl x4, w24, w17, x4
-  smlal v21.2d, v6.2s, v11.s[1]
-  smaddl x22, w24, w21, x22
-  uzp1 v4.4s, v19.4s, v28.4s
-  smsubl x22, w20, w27, x22
-  bic v4.4s, #240, lsl #24
-  ssra v14.2d, v28.2d, #28
-  smaddl x15, w20, w21, x15
-  str q4, [sp, #720]
-  smlal2 v21.2d, v6.4s, v11.s[0]
-  ldr q13, [x3, #48]
-  ldr q19, [x1, #160]
-  ssra v21.2d, v14.2d, #28
-  smaddl x15, w24, w27, x15
-  smlal v27.2d, v22.2s, v13.s[0]
-  smull x23, w24, w5
-  smlal2 v27.2d, v22.4s, v11.s[3]
-  smsubl x23, w20, w9, x23
-  smlal v27.2d, v6.2s, v11.s[2]
-  uzp1 v18.4s, v14.4s, v21.4s
-  smull x30, w20, w5
-  bic v18.4s, #240, lsl #24
-  smaddl x30, w24, w9, x30
-  smlal2 v27.2d, v6.4s, v11.s[1]
-  str q18, [sp, #704]
-  smlal v27.2d, v2.2s, v11.s[0]
-  ldr w7, [x1, #152]
-  smlal v15.2d, v22.2s, v13.s[1]
-  smlal2 v15.2d, v22.4s, v13.s[0]
-  smlal v15.2d, v6.2s, v11.s[3]
-  smaddl x6, w26, w7, x6
-  ssra v27.2d, v21.2d, #28
-  ldr w25, [x1, #156]
-  smlal2 v15.2d, v6.4s, v11.s[2]
-  smaddl x14, w11, w7, x14
-  rev64 v28.4s, v19.4s
-  ldr q14, [x3, #16]
-  smlal v15.2d, v2.2s, v11.s[1]
-  smsubl x6, w11, w25, x6
-  smlal2 v15.2d, v2.4s, v11.s[0]
-  smaddl x14, w26, w25, x14
-  and v18.16b, v19.16b, v14.16b
-  smaddl x28, w26, w8, x28
-  ldr q21, [x1, #176]
-  ssra v15.2d, v27.2d, #28
-  smsubl x28, w11, w13, x28
-  smlal v20.2d, v22.2s, v13.s[2]
-  smaddl x4, w11, w8, x4
-  rev64 v4.4s, v21.4s
-  and v10.16b, v21.16b, v14.16b
-  smaddl x4, w26, w13, x4
-  uzp1 v24.4s, v27.4s, v15.4s
-  smaddl x22, w26, w10, x22
+  smlal2 v23.2d, v21.4s, v2.4s
+  smull x22, w8, w21
+  smlal v23.2d, v21.2s, v2.2s
+  smull x24, w8, w23
+  uzp1 v24.4s, v17.4s, v19.4s
+  smull x26, w8, w25
   bic v24.4s, #240, lsl #24
-  smlal2 v20.2d, v22.4s, v13.s[1]
-  smsubl x22, w11, w17, x22
-  str q24, [sp, #752]
-  smlal v20.2d, v6.2s, v13.s[0]
-  smlal2 v20.2d, v6.4s, v11.s[3]
-  smaddl x15, w11, w10, x15
-  smlal v20.2d, v2.2s, v11.s[2]
-  smlal2 v20.2d, v2.4s, v11.s[1]
-  smaddl x15, w26, w17, x15
-  smlal v20.2d, v30.2s, v11.s[0]
-  add v14.4s, v28.4s, v18.4s
-  smaddl x23, w26, w21, x23
-  smlal v25.2d, v22.2s, v13.s[3]
-  add v27.4s, v4.4s, v10.4s
-  smsubl x23, w11, w27, x23
-  ssra v20.2d, v15.2d, #28
-  smaddl x30, w11, w21, x30
-  smlal2 v25.2d, v22.4s, v13.s[2]
-  smlal v25.2d, v6.2s, v13.s[1]
-  smlal2 v25.2d, v6.4s, v13.s[0]
-  smaddl x30, w26, w27, x30
-  smlal v25.2d, v2.2s, v11.s[3]
-  smlal2 v25.2d, v2.4s, v11.s[2]
-  smaddl x6, w12, w19, x6
-  smlal v25.2d, v30.2s, v11.s[1]
-  ldr w20, [x1, #148]
-  smlal2 v25.2d, v30.4s, v11.s[0]
-  smull v28.2d, v0.2s, v14.2s
-  smull2 v15.2d, v9.4s, v14.4s
-  smsubl x6, w16, w20, x6
-  smull v4.2d, v0.2s, v27.2s
-  smaddl x14, w16, w19, x14
-  ssra v25.2d, v20.2d, #28
-  smull2 v10.2d, v9.4s, v27.4s
-  smaddl x14, w12, w20, x14
-  ldr q24, [sp, #672]
-  str q25, [sp, #784]
-  uzp1 v18.4s, v20.4s, v25.4s
-  smaddl x28, w12, w7, x28
-  bic v18.4s, #240, lsl #24
-  smsubl x28, w16, w25, x28
-  smlal2 v28.2d, v0.4s, v24.4s
-  smaddl x4, w16, w7, x4
-  str q18, [sp, #768]
-  smlal v15.2d, v9.2s, v14.2s
-  smaddl x4, w12, w25, x4
-  smlal2 v4.2d, v0.4s, v14.4s
-  smlal v10.2d, v9.2s, v27.2s
-  smaddl x22, w12, w8, x22
-  smull2 v20.2d, v0.4s, v27.4s
-  ldr q18, [sp, #640]
-  ldr q0, [sp, #576]
-  smlal v28.2d, v18.2s, v24.2s
-  smsubl x22, w16, w13, x22
-  ext v25.16b, v18.16b, v18.16b, #8
-  smaddl x15, w16, w8, x15
-  smlal v4.2d, v18.2s, v14.2s
-  smaddl x15, w12, w13, x15
-  smlal2 v15.2d, v25.4s, v24.4s
-  smlal2 v10.2d, v25.4s, v14.4s
-  smlal v20.2d, v18.2s, v27.2s
-  smaddl x23, w12, w10, x23
-  smull2 v9.2d, v25.4s, v27.4s
-  smsubl x23, w16, w17, x23
-  smlal2 v28.2d, v18.4s, v0.4s
-  smlal v15.2d, v25.2s, v24.2s
-  smaddl x30, w16, w10, x30
-  smlal2 v4.2d, v18.4s, v24.4s
-  smlal v10.2d, v25.2s, v14.2s
-  smlal2 v20.2d, v18.4s, v14.4s
-  smaddl x30, w12, w17, x30
-  smlal v9.2d, v25.2s, v27.2s
-  ldr w24, [x1, #112]
-  smull2 v30.2d, v18.4s, v27.4s
-  ldr w27, [x1, #136]
-  ldr q11, [sp, #608]
-  ldr q25, [sp, #592]
-  smlal v28.2d, v11.2s, v0.2s
-  smaddl x6, w24, w27, x6
-  ext v2.16b, v11.16b, v11.16b, #8
-  ldr w21, [x1, #116]
-  smlal v4.2d, v11.2s, v24.2s
-  ldr w9, [x1, #140]
-  smlal2 v15.2d, v2.4s, v0.4s
-  smlal2 v10.2d, v2.4s, v24.4s
-  smaddl x14, w21, w27, x14
-  smlal v20.2d, v11.2s, v14.2s
-  smsubl x6, w21, w9, x6
-  smlal2 v9.2d, v2.4s, v14.4s
-  smaddl x14, w24, w9, x14
-  smlal v30.2d, v11.2s, v27.2s
-  smaddl x28, w24, w19, x28
-  smlal2 v28.2d, v11.4s, v25.4s
-  smsubl x28, w21, w20, x28
-  smlal v15.2d, v2.2s, v0.2s
-  smaddl x4, w21, w19, x4
-  smlal2 v4.2d, v11.4s, v0.4s
-  smaddl x4, w24, w20, x4
-  smlal v10.2d, v2.2s, v24.2s
-  smaddl x22, w24, w7, x22
-  smlal2 v20.2d, v11.4s, v24.4s
-  smsubl x22, w21, w25, x22
-  smlal v9.2d, v2.2s, v14.2s
-  smlal2 v30.2d, v11.4s, v14.4s
-  smaddl x15, w21, w7, x15
-  ldr q18, [sp, #496]
-  ldr q2, [sp, #624]
-  smlal v28.2d, v18.2s, v25.2s
-  smaddl x15, w24, w25, x15
-  ext v27.16b, v18.16b, v18.16b, #8
-  smaddl x23, w24, w8, x23
-  smlal v4.2d, v18.2s, v0.2s
-  smsubl x23, w21, w13, x23
-  smlal2 v15.2d, v27.4s, v25.4s
-  smlal2 v10.2d, v27.4s, v0.4s
-  smaddl x30, w21, w8, x30
-  smlal v20.2d, v18.2s, v24.2s
-  smaddl x30, w24, w13, x30
-  smlal2 v9.2d, v27.4s, v24.4s
-  smlal v30.2d, v18.2s, v14.2s
-  ldr w17, [x1, #120]
-  smlal2 v28.2d, v18.4s, v2.4s
-  ldr w10, [x1, #128]
-  smlal v15.2d, v27.2s, v25.2s
-  smlal2 v4.2d, v18.4s, v25.4s
-  ldr w16, [x1, #124]
-  smlal v10.2d, v27.2s, v0.2s
-  smaddl x6, w17, w10, x6
-  smlal2 v20.2d, v18.4s, v0.4s
-  ldr w12, [x1, #132]
-  smlal v9.2d, v27.2s, v24.2s
-  smaddl x14, w16, w10, x14
-  smlal2 v30.2d, v18.4s, v24.4s
-  ldr q11, [sp, #528]
-  ldr q27, [sp, #656]
-  smlal v28.2d, v11.2s, v2.2s
-  smsubl x6, w16, w12, x6
-  ext v14.16b, v11.16b, v11.16b, #8
-  smaddl x14, w17, w12, x14
-  smlal v4.2d, v11.2s, v25.2s
-  smlal2 v15.2d, v14.4s, v2.4s
-  add x6, x6, x6
-  smlal2 v10.2d, v14.4s, v25.4s
-  add x14, x14, x14
-  smlal v20.2d, v11.2s, v0.2s
-  stp x6, x14, [sp, #64]
-  smlal2 v9.2d, v14.4s, v0.4s
-  smaddl x28, w17, w27, x28
-  smlal v30.2d, v11.2s, v24.2s
-  smsubl x28, w16, w9, x28
-  smlal2 v28.2d, v11.4s, v27.4s
-  smaddl x4, w16, w27, x4
-  smlal v15.2d, v14.2s, v2.2s
-  smaddl x4, w17, w9, x4
-  smlal2 v4.2d, v11.4s, v2.4s
+  smaddl x20, w17, w13, x20
+  ssra v22.2d, v19.2d, #28
   smaddl x22, w17, w19, x22
-  smlal v10.2d, v14.2s, v25.2s
-  smsubl x22, w16, w20, x22
-  smlal2 v20.2d, v11.4s, v25.4s
-  smaddl x15, w16, w19, x15
-  smlal v9.2d, v14.2s, v0.2s
-  smaddl x15, w17, w20, x15
-  smlal2 v30.2d, v11.4s, v0.4s
-  smlal v28.2d, v1.2s, v27.2s
-  smaddl x23, w17, w7, x23
-  smlal2 v15.2d, v5.4s, v27.4s
-  smlal v4.2d, v1.2s, v2.2s
-  smsubl x23, w16, w25, x23
-  smlal2 v10.2d, v5.4s, v2.4s
-  smaddl x30, w16, w7, x30
-  smlal v20.2d, v1.2s, v25.2s
-  smlal2 v9.2d, v5.4s, v25.4s
-  smlal v30.2d, v1.2s, v0.2s
-  smaddl x30, w17, w25, x30
-  ldr q18, [sp, #688]
-  smlal v15.2d, v5.2s, v27.2s
-  smaddl x4, w10, w12, x4
-  smlal2 v4.2d, v1.4s, v27.4s
-  add x28, x28, x28
-  smlal2 v28.2d, v1.4s, v18.4s
-  smlal v10.2d, v5.2s, v2.2s
-  add x4, x4, x4
-  smlal2 v20.2d, v1.4s, v2.4s
-  smlal v9.2d, v5.2s, v25.2s
-  smaddl x28, w10, w10, x28
-  smlal2 v30.2d, v1.4s, v25.4s
-  smlal v28.2d, v16.2s, v18.2s
-  smsubl x28, w12, w12, x28
-  smlal2 v15.2d, v17.4s, v18.4s
-  smlal v4.2d, v16.2s, v27.2s
-  smlal2 v10.2d, v17.4s, v27.4s
-  stp x28, x4, [sp, #80]
-  smlal v20.2d, v16.2s, v2.2s
-  smaddl x22, w10, w27, x22
-  smlal2 v9.2d, v17.4s, v2.4s
-  smsubl x22, w12, w9, x22
-  smlal v30.2d, v16.2s, v25.2s
-  smlal2 v28.2d, v16.4s, v29.4s
-  smlal v15.2d, v17.2s, v18.2s
-  smaddl x15, w12, w27, x15
-  smlal2 v4.2d, v16.4s, v18.4s
-  smlal v10.2d, v17.2s, v27.2s
-  smaddl x15, w10, w9, x15
-  smlal2 v20.2d, v16.4s, v27.4s
-  add x22, x22, x22
-  smlal v9.2d, v17.2s, v2.2s
-  smlal2 v30.2d, v16.4s, v2.4s
-  add x15, x15, x15
-  smlal v28.2d, v8.2s, v29.2s
-  smlal2 v15.2d, v31.4s, v29.4s
-  stp x22, x15, [sp, #96]
-  smlal v4.2d, v8.2s, v18.2s
-  smaddl x23, w10, w19, x23
-  smlal2 v10.2d, v31.4s, v18.4s
-  smlal v20.2d, v8.2s, v27.2s
-  smlal2 v9.2d, v31.4s, v27.4s
-  smsubl x23, w12, w20, x23
-  smlal v30.2d, v8.2s, v2.2s
-  smlal2 v28.2d, v8.4s, v3.4s
-  smaddl x30, w12, w19, x30
-  smlal v15.2d, v31.2s, v29.2s
-  smaddl x30, w10, w20, x30
-  smlal2 v4.2d, v8.4s, v29.4s
-  smlal v10.2d, v31.2s, v18.2s
-  smaddl x30, w27, w9, x30
-  smlal2 v20.2d, v8.4s, v18.4s
-  smlal v9.2d, v31.2s, v27.2s
-  add x23, x23, x23
-  smlal2 v30.2d, v8.4s, v27.4s
-  add x30, x30, x30
-  smlal v28.2d, v7.2s, v3.2s
-  smlal2 v15.2d, v12.4s, v3.4s
-  smaddl x23, w27, w27, x23
-  smlal v4.2d, v7.2s, v29.2s
-  smlal2 v10.2d, v12.4s, v29.4s
-  trn2 v24.4s, v19.4s, v19.4s
-  smsubl x23, w9, w9, x23
-  smlal v20.2d, v7.2s, v18.2s
-  smlal2 v9.2d, v12.4s, v18.4s
-  smlal v30.2d, v7.2s, v27.2s
-  stp x23, x30, [sp, #112]
-  ldr q14, [sp, #512]
-  smlal v15.2d, v12.2s, v3.2s
-  smull x6, w26, w5
-  smlal2 v4.2d, v7.4s, v3.4s
-  ldr w14, [x1, #188]
-  smlal2 v28.2d, v7.4s, v14.4s
-  smull x4, w11, w5
-  smlal v10.2d, v12.2s, v29.2s
-  smlal2 v20.2d, v7.4s, v29.4s
-  smsubl x6, w11, w14, x6
-  smlal v9.2d, v12.2s, v18.2s
-  smaddl x4, w26, w14, x4
-  smlal2 v30.2d, v7.4s, v18.4s
-  ldr w28, [x1, #104]
-  smlal v28.2d, v23.2s, v14.2s
-  ldr w15, [x1, #176]
-  smlal2 v15.2d, v26.4s, v14.4s
-  ldr w22, [x1, #108]
-  ldr q11, [x3, #0]
-  smlal v4.2d, v23.2s, v3.2s
-  smaddl x6, w28, w15, x6
-  trn2 v0.4s, v21.4s, v21.4s
-  ldr w23, [x1, #180]
-  mla v19.4s, v24.4s, v11.4s
-  smaddl x4, w22, w15, x4
-  smlal2 v10.2d, v26.4s, v3.4s
-  smlal v20.2d, v23.2s, v29.2s
-  smsubl x6, w22, w23, x6
-  smlal2 v9.2d, v26.4s, v29.4s
-  smaddl x4, w28, w23, x4
-  smlal v30.2d, v23.2s, v18.2s
-  smull x30, w28, w5
-  ldr q5, [sp, #544]
-  smlal v15.2d, v26.2s, v14.2s
-  smlal2 v4.2d, v23.4s, v14.4s
-  smsubl x30, w22, w14, x30
-  smlal2 v28.2d, v23.4s, v5.4s
-  smlal v10.2d, v26.2s, v3.2s
-  smull x11, w22, w5
-  smlal2 v20.2d, v23.4s, v3.4s
-  smaddl x11, w28, w14, x11
-  smlal v9.2d, v26.2s, v29.2s
-  smlal2 v30.2d, v23.4s, v29.4s
-  ldr w26, [x1, #168]
-  smlal v28.2d, v19.2s, v5.2s
-  mla v21.4s, v0.4s, v11.4s
-  ext v1.16b, v19.16b, v19.16b, #8
-  smaddl x6, w24, w26, x6
-  smlal v4.2d, v19.2s, v14.2s
-  ldr w20, [x1, #172]
-  smlal2 v15.2d, v1.4s, v5.4s
-  smaddl x4, w21, w26, x4
-  smlal2 v10.2d, v1.4s, v14.4s
-  smlal v20.2d, v19.2s, v3.2s
-  smsubl x6, w21, w20, x6
-  smlal2 v9.2d, v1.4s, v3.4s
-  smaddl x4, w24, w20, x4
-  smlal v30.2d, v19.2s, v29.2s
-  smaddl x30, w24, w15, x30
-  smlal v15.2d, v1.2s, v5.2s
-  smsubl x30, w21, w23, x30
-  smlal2 v4.2d, v19.4s, v5.4s
-  smaddl x11, w21, w15, x11
-  smlal v10.2d, v1.2s, v14.2s
-  smaddl x11, w24, w23, x11
-  smlal2 v20.2d, v19.4s, v14.4s
-  smull x22, w24, w5
-  smlal v9.2d, v1.2s, v3.2s
-  smlal2 v30.2d, v19.4s, v3.4s
-  smsubl x22, w21, w14, x22
-  smlal v4.2d, v21.2s, v5.2s
-  ext v25.16b, v21.16b, v21.16b, #8
-  smull x28, w21, w5
-  smlal v20.2d, v21.2s, v14.2s
-  smlal2 v10.2d, v25.4s, v5.4s
-  smaddl x28, w24, w14, x28
-  smlal2 v9.2d, v25.4s, v14.4s
-  smlal v30.2d, v21.2s, v3.2s
-  smaddl x6, w17, w8, x6
-  smlal v10.2d, v25.2s, v5.2s
-  smlal2 v20.2d, v21.4s, v5.4s
-  smsubl x6, w16, w13, x6
-  smlal v9.2d, v25.2s, v14.2s
-  smaddl x4, w16, w8, x4
-  smlal2 v30.2d, v21.4s, v14.4s
-  ldr q17, [x3, #64]
-  ldr q16, [sp, #816]
-  smlal v28.2d, v22.2s, v17.s[0]
-  smaddl x4, w17, w13, x4
-  smlal2 v28.2d, v22.4s, v13.s[3]
-  smaddl x30, w17, w26, x30
-  smlal v28.2d, v6.2s, v13.s[2]
-  smsubl x30, w16, w20, x30
-  smlal2 v28.2d, v6.4s, v13.s[1]
-  smaddl x11, w16, w26, x11
-  smlal v28.2d, v16.2s, v13.s[0]
-  ldr q2, [x3, #32]
-  ldr q31, [sp, #800]
-  smlal2 v28.2d, v16.4s, v2.s[3]
-  smaddl x11, w17, w20, x11
-  ldr q8, [sp, #560]
-  smlal v28.2d, v31.2s, v2.s[2]
-  smaddl x22, w17, w15, x22
-  smlal2 v28.2d, v31.4s, v2.s[1]
-  smsubl x22, w16, w23, x22
-  smlal v28.2d, v8.2s, v2.s[0]
-  smaddl x28, w16, w15, x28
-  ldr q27, [sp, #784]
-  smlal v15.2d, v22.2s, v17.s[1]
-  smaddl x28, w17, w23, x28
-  smlal2 v15.2d, v22.4s, v17.s[0]
-  smull x21, w17, w5
-  ssra v28.2d, v27.2d, #28
-  smsubl x21, w16, w14, x21
-  smlal v15.2d, v6.2s, v13.s[3]
-  smull x24, w16, w5
-  smlal2 v15.2d, v6.4s, v13.s[2]
-  smlal v15.2d, v16.2s, v13.s[1]
-  smaddl x24, w17, w14, x24
-  smlal2 v15.2d, v16.4s, v13.s[0]
-  smlal v15.2d, v31.2s, v2.s[3]
-  smlal2 v15.2d, v31.4s, v2.s[2]
-  smaddl x6, w10, w7, x6
-  smlal v15.2d, v8.2s, v2.s[1]
-  smsubl x6, w12, w25, x6
-  smlal2 v15.2d, v8.4s, v2.s[0]
-  smlal v4.2d, v22.2s, v17.s[2]
-  smaddl x4, w12, w7, x4
-  smlal2 v4.2d, v22.4s, v17.s[1]
-  smlal v4.2d, v6.2s, v17.s[0]
-  smaddl x4, w10, w25, x4
-  ssra v15.2d, v28.2d, #28
-  smaddl x30, w10, w8, x30
-  smlal2 v4.2d, v6.4s, v13.s[3]
-  smlal v4.2d, v16.2s, v13.s[2]
-  smsubl x30, w12, w13, x30
-  smlal2 v4.2d, v16.4s, v13.s[1]
-  uzp1 v12.4s, v28.4s, v15.4s
-  smaddl x11, w12, w8, x11
-  bic v12.4s, #240, lsl #24
-  smaddl x11, w10, w13, x11
-  smlal v4.2d, v31.2s, v13.s[0]
-  smlal2 v4.2d, v31.4s, v2.s[3]
-  smaddl x22, w10, w26, x22
-  smlal v4.2d, v8.2s, v2.s[2]
-  smlal2 v4.2d, v8.4s, v2.s[1]
-  smsubl x22, w12, w20, x22
-  ldr q7, [sp, #736]
-  smlal v10.2d, v22.2s, v17.s[3]
-  smaddl x28, w12, w26, x28
-  smlal2 v10.2d, v22.4s, v17.s[2]
-  smaddl x28, w10, w20, x28
-  smlal v4.2d, v7.2s, v2.s[0]
-  smlal v10.2d, v6.2s, v17.s[1]
-  smaddl x21, w10, w15, x21
-  smlal2 v10.2d, v6.4s, v17.s[0]
-  smsubl x21, w12, w23, x21
-  smlal v10.2d, v16.2s, v13.s[3]
-  ssra v4.2d, v15.2d, #28
-  smaddl x24, w12, w15, x24
-  smlal2 v10.2d, v16.4s, v13.s[2]
-  smlal v10.2d, v31.2s, v13.s[1]
-  smaddl x24, w10, w23, x24
-  smlal2 v10.2d, v31.4s, v13.s[0]
-  smaddl x6, w27, w19, x6
-  smlal v10.2d, v8.2s, v2.s[3]
-  smlal2 v10.2d, v8.4s, v2.s[2]
-  ldr w16, [x1, #148]
-  smlal v10.2d, v7.2s, v2.s[1]
-  smlal2 v10.2d, v7.4s, v2.s[0]
-  smlal2 v20.2d, v22.4s, v17.s[3]
-  smsubl x6, w9, w16, x6
-  smlal v20.2d, v6.2s, v17.s[2]
-  smaddl x4, w9, w19, x4
-  smlal2 v20.2d, v6.4s, v17.s[1]
-  smaddl x4, w27, w16, x4
-  srsra v10.2d, v4.2d, #28
-  smlal v20.2d, v16.2s, v17.s[0]
-  add x6, x6, x6
-  smlal2 v20.2d, v16.4s, v13.s[3]
-  smlal v20.2d, v31.2s, v13.s[2]
-  add x4, x4, x4
-  uzp1 v24.4s, v4.4s, v10.4s
-  stp x6, x4, [sp, #128]
-  smlal2 v20.2d, v31.4s, v13.s[1]
-  shl v18.4s, v24.4s, #4
-  smaddl x30, w27, w7, x30
-  smlal v20.2d, v8.2s, v13.s[0]
-  sshr v26.4s, v18.4s, #4
-  smsubl x30, w9, w25, x30
-  smlal2 v20.2d, v8.4s, v2.s[3]
-  smaddl x11, w9, w7, x11
-  smlal v20.2d, v7.2s, v2.s[2]
-  smlal2 v20.2d, v7.4s, v2.s[1]
-  smaddl x11, w27, w25, x11
-  ldr q23, [sp, #720]
-  smlal v9.2d, v6.2s, v17.s[3]
-  smaddl x22, w27, w8, x22
-  smlal2 v9.2d, v6.4s, v17.s[2]
-  smsubl x22, w9, w13, x22
-  smlal v20.2d, v23.2s, v2.s[0]
-  smlal v9.2d, v16.2s, v17.s[1]
-  smaddl x28, w9, w8, x28
-  smlal2 v9.2d, v16.4s, v17.s[0]
-  smlal v9.2d, v31.2s, v13.s[3]
-  srsra v20.2d, v10.2d, #28
-  smaddl x28, w27, w13, x28
-  smlal2 v9.2d, v31.4s, v13.s[2]
-  smaddl x21, w27, w26, x21
-  smlal v9.2d, v8.2s, v13.s[1]
-  smlal2 v9.2d, v8.4s, v13.s[0]
-  smsubl x21, w9, w20, x21
-  smlal v9.2d, v7.2s, v2.s[3]
-  smlal2 v9.2d, v7.4s, v2.s[2]
-  smaddl x24, w9, w26, x24
-  smlal v9.2d, v23.2s, v2.s[1]
-  smaddl x24, w27, w20, x24
-  smlal2 v9.2d, v23.4s, v2.s[0]
-  smlal2 v30.2d, v6.4s, v17.s[3]
-  smaddl x11, w19, w16, x11
-  smlal v30.2d, v16.2s, v17.s[2]
-  smlal2 v30.2d, v16.4s, v17.s[1]
-  srsra v9.2d, v20.2d, #28
-  add x30, x30, x30
-  smlal v30.2d, v31.2s, v17.s[0]
-  add x11, x11, x11
-  smlal2 v30.2d, v31.4s, v13.s[3]
-  smlal v30.2d, v8.2s, v13.s[2]
-  uzp1 v0.4s, v20.4s, v9.4s
-  smaddl x30, w19, w19, x30
-  smlal2 v30.2d, v8.4s, v13.s[1]
-  shl v11.4s, v0.4s, #4
-  smsubl x30, w16, w16, x30
-  smlal v30.2d, v7.2s, v13.s[0]
-  sshr v29.4s, v11.4s, #4
-  smlal2 v30.2d, v7.4s, v2.s[3]
-  stp x30, x11, [sp, #144]
-  str q29, [x0, #0]
-  smlal v30.2d, v23.2s, v2.s[2]
-  smaddl x22, w19, w7, x22
-  smlal2 v30.2d, v23.4s, v2.s[1]
-  smsubl x22, w16, w25, x22
-  ldr q1, [sp, #704]
-  ldr q19, [sp, #0]
-  smlal v30.2d, v1.2s, v2.s[0]
-  smaddl x28, w16, w7, x28
-  ldr q21, [sp, #16]
-  smlal v19.2d, v16.2s, v17.s[3]
-  smaddl x28, w19, w25, x28
-  srsra v30.2d, v9.2d, #28
-  add x22, x22, x22
-  smlal2 v19.2d, v16.4s, v17.s[2]
-  smlal v19.2d, v31.2s, v17.s[1]
-  add x28, x28, x28
-  smlal2 v19.2d, v31.4s, v17.s[0]
-  stp x22, x28, [sp, #160]
-  smlal v19.2d, v8.2s, v13.s[3]
-  smaddl x21, w19, w8, x21
-  smlal2 v19.2d, v8.4s, v13.s[2]
-  smsubl x21, w16, w13, x21
-  smlal v19.2d, v7.2s, v13.s[1]
-  smlal2 v19.2d, v7.4s, v13.s[0]
-  smaddl x24, w16, w8, x24
-  smlal v19.2d, v23.2s, v2.s[3]
-  smlal2 v19.2d, v23.4s, v2.s[2]
-  smaddl x24, w19, w13, x24
-  smlal v19.2d, v1.2s, v2.s[1]
-  smaddl x24, w7, w25, x24
-  smlal2 v19.2d, v1.4s, v2.s[0]
-  smlal2 v21.2d, v16.4s, v17.s[3]
-  add x21, x21, x21
-  smlal v21.2d, v31.2s, v17.s[2]
-  smlal2 v21.2d, v31.4s, v17.s[1]
-  srsra v19.2d, v30.2d, #28
-  add x24, x24, x24
-  smlal v21.2d, v8.2s, v17.s[0]
-  smaddl x21, w7, w7, x21
-  smlal2 v21.2d, v8.4s, v13.s[3]
-  smlal v21.2d, v7.2s, v13.s[2]
-  uzp1 v3.4s, v30.4s, v19.4s
-  smsubl x21, w25, w25, x21
-  smlal2 v21.2d, v7.4s, v13.s[1]
-  shl v5.4s, v3.4s, #4
-  smlal v21.2d, v23.2s, v13.s[0]
-  stp x21, x24, [sp, #176]
-  sshr v25.4s, v5.4s, #4
-  smull x17, w10, w5
-  smlal2 v21.2d, v23.4s, v2.s[3]
-  smsubl x17, w12, w14, x17
-  str q25, [x0, #16]
-  smlal v21.2d, v1.2s, v2.s[2]
-  smull x4, w12, w5
-  smlal2 v21.2d, v1.4s, v2.s[1]
-  smaddl x4, w10, w14, x4
-  ldr q14, [sp, #752]
-  ldr q27, [sp, #32]
-  smlal v21.2d, v14.2s, v2.s[0]
-  smaddl x17, w27, w15, x17
-  ldr q24, [sp, #48]
-  smlal v27.2d, v31.2s, v17.s[3]
-  smsubl x17, w9, w23, x17
-  srsra v21.2d, v19.2d, #28
-  smaddl x4, w9, w15, x4
-  smlal2 v27.2d, v31.4s, v17.s[2]
-  smaddl x4, w27, w23, x4
-  smlal v27.2d, v8.2s, v17.s[1]
-  smlal2 v27.2d, v8.4s, v17.s[0]
-  smlal v27.2d, v7.2s, v13.s[3]
-  smull x6, w27, w5
-  smlal2 v27.2d, v7.4s, v13.s[2]
-  smsubl x6, w9, w14, x6
-  smlal v27.2d, v23.2s, v13.s[1]
-  smlal2 v27.2d, v23.4s, v13.s[0]
-  smull x11, w9, w5
-  smlal v27.2d, v1.2s, v2.s[3]
-  smlal2 v27.2d, v1.4s, v2.s[2]
-  smaddl x11, w27, w14, x11
-  smlal v27.2d, v14.2s, v2.s[1]
-  smaddl x17, w19, w26, x17
-  smlal2 v27.2d, v14.4s, v2.s[0]
-  smlal2 v24.2d, v31.4s, v17.s[3]
-  smsubl x17, w16, w20, x17
-  smlal v24.2d, v8.2s, v17.s[2]
-  smlal2 v24.2d, v8.4s, v17.s[1]
-  smaddl x4, w16, w26, x4
-  srsra v27.2d, v21.2d, #28
-  smaddl x4, w19, w20, x4
-  smlal v24.2d, v7.2s, v17.s[0]
-  smlal2 v24.2d, v7.4s, v13.s[3]
-  smlal v24.2d, v23.2s, v13.s[2]
-  smaddl x6, w19, w15, x6
-  uzp1 v28.4s, v21.4s, v27.4s
-  smlal2 v24.2d, v23.4s, v13.s[1]
-  smsubl x6, w16, w23, x6
-  shl v15.4s, v28.4s, #4
-  smaddl x11, w16, w15, x11
-  smlal v24.2d, v1.2s, v13.s[0]
-  sshr v4.4s, v15.4s, #4
-  smaddl x11, w19, w23, x11
-  smlal2 v24.2d, v1.4s, v2.s[3]
-  str q4, [x0, #32]
-  smlal v24.2d, v14.2s, v2.s[2]
-  smull x30, w19, w5
-  smlal2 v24.2d, v14.4s, v2.s[1]
-  smsubl x30, w16, w14, x30
-  ldr q18, [sp, #768]
-  ldr q22, [sp, #64]
-  smlal v24.2d, v18.2s, v2.s[0]
-  smull x22, w16, w5
-  ldr q11, [sp, #80]
-  smlal v22.2d, v8.2s, v17.s[3]
-  smaddl x22, w19, w14, x22
-  srsra v24.2d, v27.2d, #28
-  smaddl x17, w7, w8, x17
-  smlal2 v22.2d, v8.4s, v17.s[2]
-  smsubl x17, w25, w13, x17
-  smlal v22.2d, v7.2s, v17.s[1]
-  smlal2 v22.2d, v7.4s, v17.s[0]
-  smaddl x4, w25, w8, x4
-  smlal v22.2d, v23.2s, v13.s[3]
-  smaddl x4, w7, w13, x4
-  smlal2 v22.2d, v23.4s, v13.s[2]
-  smlal v22.2d, v1.2s, v13.s[1]
-  add x17, x17, x17
-  smlal2 v22.2d, v1.4s, v13.s[0]
-  smlal v22.2d, v14.2s, v2.s[3]
-  add x4, x4, x4
-  smlal2 v22.2d, v14.4s, v2.s[2]
-  stp x17, x4, [sp, #192]
-  smlal v22.2d, v18.2s, v2.s[1]
-  smlal2 v22.2d, v18.4s, v2.s[0]
-  smaddl x6, w7, w26, x6
-  smlal2 v11.2d, v8.4s, v17.s[3]
-  smlal v11.2d, v7.2s, v17.s[2]
-  smsubl x6, w25, w20, x6
-  smlal2 v11.2d, v7.4s, v17.s[1]
-  smaddl x11, w25, w26, x11
-  srsra v22.2d, v24.2d, #28
-  smlal v11.2d, v23.2s, v17.s[0]
-  smlal2 v11.2d, v23.4s, v13.s[3]
-  smaddl x11, w7, w20, x11
-  smlal v11.2d, v1.2s, v13.s[2]
-  uzp1 v10.4s, v24.4s, v22.4s
-  smaddl x30, w7, w15, x30
-  smlal2 v11.2d, v1.4s, v13.s[1]
-  smsubl x30, w25, w23, x30
-  shl v20.4s, v10.4s, #4
-  smlal v11.2d, v14.2s, v13.s[0]
-  smaddl x22, w25, w15, x22
-  sshr v0.4s, v20.4s, #4
-  smlal2 v11.2d, v14.4s, v2.s[3]
-  smaddl x22, w7, w23, x22
-  str q0, [x0, #48]
-  smlal v11.2d, v18.2s, v2.s[2]
-  smull x28, w7, w5
-  smlal2 v11.2d, v18.4s, v2.s[1]
-  smsubl x28, w25, w14, x28
-  smlal v11.2d, v12.2s, v2.s[0]
-  ldp q29, q3, [sp, #96]
-  srsra v11.2d, v22.2d, #28
-  smull x21, w25, w5
-  smlal v29.2d, v7.2s, v17.s[3]
-  smaddl x21, w7, w14, x21
-  smlal2 v29.2d, v7.4s, v17.s[2]
-  smaddl x11, w8, w13, x11
-  smlal v29.2d, v23.2s, v17.s[1]
-  smlal2 v29.2d, v23.4s, v17.s[0]
-  add x6, x6, x6
-  smlal v29.2d, v1.2s, v13.s[3]
-  add x11, x11, x11
-  smlal2 v29.2d, v1.4s, v13.s[2]
-  smlal v29.2d, v14.2s, v13.s[1]
-  smaddl x6, w8, w8, x6
-  smlal2 v29.2d, v14.4s, v13.s[0]
-  smlal v29.2d, v18.2s, v2.s[3]
-  smsubl x6, w13, w13, x6
-  smlal2 v29.2d, v18.4s, v2.s[2]
-  smlal v29.2d, v12.2s, v2.s[1]
-  smlal2 v29.2d, v12.4s, v2.s[0]
-  stp x6, x11, [sp, #208]
-  smlal2 v3.2d, v7.4s, v17.s[3]
-  smaddl x30, w8, w26, x30
-  smlal v3.2d, v23.2s, v17.s[2]
-  smsubl x30, w13, w20, x30
-  smlal2 v3.2d, v23.4s, v17.s[1]
-  srsra v29.2d, v11.2d, #28
-  smaddl x22, w13, w26, x22
-  smlal v3.2d, v1.2s, v17.s[0]
-  smlal2 v3.2d, v1.4s, v13.s[3]
-  smaddl x22, w8, w20, x22
-  smlal v3.2d, v14.2s, v13.s[2]
-  uzp1 v6.4s, v11.4s, v29.4s
-  add x30, x30, x30
-  smlal2 v3.2d, v14.4s, v13.s[1]
-  add x22, x22, x22
-  shl v9.4s, v6.4s, #4
-  smlal v3.2d, v18.2s, v13.s[0]
-  stp x30, x22, [sp, #224]
-  sshr v30.4s, v9.4s, #4
-  smlal2 v3.2d, v18.4s, v2.s[3]
-  smaddl x28, w8, w15, x28
-  str q30, [x0, #64]
-  smlal v3.2d, v12.2s, v2.s[2]
-  smsubl x28, w13, w23, x28
-  smlal2 v3.2d, v12.4s, v2.s[1]
-  smaddl x21, w13, w15, x21
-  smlal v3.2d, v26.2s, v2.s[0]
-  ldp q5, q21, [sp, #128]
-  srsra v3.2d, v29.2d, #28
-  smaddl x21, w8, w23, x21
-  smlal v5.2d, v23.2s, v17.s[3]
-  smaddl x21, w26, w20, x21
-  smlal2 v5.2d, v23.4s, v17.s[2]
-  add x28, x28, x28
-  smlal v5.2d, v1.2s, v17.s[1]
-  smlal2 v5.2d, v1.4s, v17.s[0]
-  add x21, x21, x21
-  smlal v5.2d, v14.2s, v13.s[3]
-  smaddl x28, w26, w26, x28
-  smlal2 v5.2d, v14.4s, v13.s[2]
-  smlal v5.2d, v18.2s, v13.s[1]
-  smsubl x28, w20, w20, x28
-  smlal2 v5.2d, v18.4s, v13.s[0]
-  smlal v5.2d, v12.2s, v2.s[3]
-  smlal2 v5.2d, v12.4s, v2.s[2]
-  stp x28, x21, [sp, #240]
-  smlal v5.2d, v26.2s, v2.s[1]
+  rev64 v29.4s, v28.4s
+  smaddl x24, w17, w21, x24
+  ldr q8, [x1, #80]
+  ssra v23.2d, v22.2d, #28
+  smaddl x26, w17, w23, x26
+  ldr q10, [x1, #16]
+  rev64 v9.4s, v8.4s
+  ldr w27, [x1, #16]
+  uzp1 v25.4s, v22.4s, v23.4s
+  ldr w4, [x1, #24]
+  bic v25.4s, #240, lsl #24
+  ldr w15, [x1, #68]
+  add v11.4s, v10.4s, v10.4s
+  sub w28, w27, w11
+  mla v28.4s, v29.4s, v4.4s
+  smaddl x20, w28, w11, x20
+  ext v12.16b, v11.16b, v11.16b, #8
+  add w30, w28, w28
+  mla v8.4s, v9.4s, v4.4s
+  smaddl x22, w30, w13, x22
+  dup v26.2d, x20
+  smaddl x24, w30, w19, x24
+  smaddl x26, w30, w21, x26
+  sub w5, w4, w13
+  smlal v26.2d, v20.2s, v5.2s
+  smaddl x24, w5, w13, x24
+  dup v27.2d, x22
+  add w6, w5, w5
+  smlal2 v26.2d, v20.4s, v2.4s
+  smaddl x26, w6, w19, x26
+  smlal2 v27.2d, v21.4s, v5.4s
+  smull x9, w8, w15
+  dup v30.2d, x24
+  ldr w7, [x1, #76]
+  dup v31.2d, x26
+  ldr w16, [x1, #84]
+  smlal v30.2d, v20.2s, v7.2s
+  ldr w14, [x1, #92]
+  smlal2 v31.2d, v21.4s, v7.4s
+  smull x10, w8, w7
+  smlal v27.2d, v21.2s, v5.2s
+  smull x12, w8, w16
+  smlal2 v30.2d, v20.4s, v5.4s
+  smull x27, w8, w14
+  smlal v31.2d, v21.2s, v7.2s
+  smaddl x9, w17, w25, x9
+  smlal v26.2d, v10.2s, v2.2s
+  smaddl x10, w17, w15, x10
+  smlal2 v27.2d, v12.4s, v2.4s
+  smaddl x12, w17, w7, x12
+  smlal v30.2d, v11.2s, v5.2s
+  smaddl x27, w17, w16, x27
+  smlal2 v31.2d, v12.4s, v5.4s
+  smaddl x9, w30, w23, x9
+  smlal2 v30.2d, v10.4s, v2.4s
+  smaddl x10, w30, w25, x10
+  smlal v31.2d, v12.2s, v5.2s
+  smaddl x12, w30, w15, x12
+  ssra v26.2d, v23.2d, #28
+  smaddl x27, w30, w7, x27
+  ldr q0, [x1, #96]
+  ldr w11, [x1, #32]
+  ssra v27.2d, v26.2d, #28
+  smaddl x9, w6, w21, x9
+  rev64 v18.4s, v0.4s
+  smaddl x10, w6, w23, x10
+  ldr q16, [x1, #112]
+  sub w28, w11, w19
+  uzp1 v13.4s, v26.4s, v27.4s
+  smaddl x12, w6, w25, x12
+  bic v13.4s, #240, lsl #24
+  smaddl x27, w6, w15, x27
+  ssra v30.2d, v27.2d, #28
+  smaddl x9, w28, w19, x9
+  rev64 v17.4s, v16.4s
+  add w20, w28, w28
+  smaddl x10, w20, w21, x10
+  ldr w4, [x1, #40]
+  dup v15.2d, x9
+  smaddl x12, w20, w23, x12
+  ssra v31.2d, v30.2d, #28
+  smaddl x27, w20, w25, x27
+  smlal v15.2d, v20.2s, v28.2s
+  sub w13, w4, w21
+  dup v1.2d, x10
+  smaddl x12, w13, w21, x12
+  smlal2 v15.2d, v20.4s, v7.4s
+  add w22, w13, w13
+  uzp1 v14.4s, v30.4s, v31.4s
+  smaddl x27, w22, w23, x27
+  bic v14.4s, #240, lsl #24
+  ldr w5, [x1, #100]
+  smlal2 v1.2d, v21.4s, v28.4s
+  ldr w26, [x1, #108]
+  dup v3.2d, x12
+  ldr w19, [x1, #116]
+  dup v6.2d, x27
   smull x24, w8, w5
-  smlal2 v5.2d, v26.4s, v2.s[0]
-  smlal2 v21.2d, v23.4s, v17.s[3]
-  smsubl x24, w13, w14, x24
-  smlal v21.2d, v1.2s, v17.s[2]
-  smlal2 v21.2d, v1.4s, v17.s[1]
-  smull x12, w13, w5
-  srsra v5.2d, v3.2d, #28
-  smaddl x12, w8, w14, x12
-  smlal v21.2d, v14.2s, v17.s[0]
-  smlal2 v21.2d, v14.4s, v13.s[3]
-  smaddl x24, w26, w15, x24
-  smlal v21.2d, v18.2s, v13.s[2]
-  uzp1 v25.4s, v3.4s, v5.4s
-  smsubl x24, w20, w23, x24
-  smlal2 v21.2d, v18.4s, v13.s[1]
-  smaddl x12, w20, w15, x12
-  shl v16.4s, v25.4s, #4
-  smlal v21.2d, v12.2s, v13.s[0]
-  smaddl x12, w26, w23, x12
-  sshr v19.4s, v16.4s, #4
-  smlal2 v21.2d, v12.4s, v2.s[3]
-  str q19, [x0, #80]
-  add x24, x24, x24
-  smlal v21.2d, v26.2s, v2.s[2]
-  add x12, x12, x12
-  smlal2 v21.2d, v26.4s, v2.s[1]
-  ldp q28, q27, [sp, #160]
-  srsra v21.2d, v5.2d, #28
-  stp x24, x12, [sp, #256]
-  smlal v28.2d, v1.2s, v17.s[3]
-  smull x10, w26, w5
-  smlal2 v28.2d, v1.4s, v17.s[2]
-  smsubl x10, w20, w14, x10
-  smlal v28.2d, v14.2s, v17.s[1]
-  smlal2 v28.2d, v14.4s, v17.s[0]
-  smull x9, w20, w5
-  smlal v28.2d, v18.2s, v13.s[3]
-  smlal2 v28.2d, v18.4s, v13.s[2]
-  smaddl x9, w26, w14, x9
-  smlal v28.2d, v12.2s, v13.s[1]
-  smaddl x9, w15, w23, x9
-  smlal2 v28.2d, v12.4s, v13.s[0]
-  smlal v28.2d, v26.2s, v2.s[3]
-  add x10, x10, x10
-  smlal2 v28.2d, v26.4s, v2.s[2]
-  smlal2 v27.2d, v1.4s, v17.s[3]
-  add x9, x9, x9
-  smlal v27.2d, v14.2s, v17.s[2]
-  smaddl x10, w15, w15, x10
-  smlal2 v27.2d, v14.4s, v17.s[1]
-  srsra v28.2d, v21.2d, #28
-  smlal v27.2d, v18.2s, v17.s[0]
-  smsubl x10, w23, w23, x10
-  smlal2 v27.2d, v18.4s, v13.s[3]
-  smlal v27.2d, v12.2s, v13.s[2]
-  uzp1 v15.4s, v21.4s, v28.4s
-  stp x10, x9, [sp, #272]
-  smlal2 v27.2d, v12.4s, v13.s[1]
-  smull x27, w15, w5
-  shl v4.4s, v15.4s, #4
-  smsubl x27, w23, w14, x27
-  smlal v27.2d, v26.2s, v13.s[0]
-  sshr v31.4s, v4.4s, #4
-  smlal2 v27.2d, v26.4s, v2.s[3]
-  smull x16, w23, w5
-  str q31, [x0, #96]
-  ldr q24, [sp, #192]
-  srsra v27.2d, v28.2d, #28
-  smaddl x16, w15, w14, x16
-  ldr q8, [sp, #208]
-  add x27, x27, x27
-  smlal v24.2d, v14.2s, v17.s[3]
-  add x16, x16, x16
-  smlal2 v24.2d, v14.4s, v17.s[2]
-  stp x27, x16, [sp, #288]
-  smlal v24.2d, v18.2s, v17.s[1]
-  smlal2 v24.2d, v18.4s, v17.s[0]
-  smlal v24.2d, v12.2s, v13.s[3]
-  smull x19, w5, w14
-  smlal2 v24.2d, v12.4s, v13.s[2]
-  smlal v24.2d, v26.2s, v13.s[1]
-  smlal2 v24.2d, v26.4s, v13.s[0]
-  add x19, x19, x19
-  smlal2 v8.2d, v14.4s, v17.s[3]
-  smull x4, w5, w5
-  smlal v8.2d, v18.2s, v17.s[2]
-  smlal2 v8.2d, v18.4s, v17.s[1]
-  smsubl x4, w14, w14, x4
-  srsra v24.2d, v27.2d, #28
-  smlal v8.2d, v12.2s, v17.s[0]
-  smlal2 v8.2d, v12.4s, v13.s[3]
-  stp x4, x19, [sp, #304]
-  smlal v8.2d, v26.2s, v13.s[2]
-  uzp1 v10.4s, v27.4s, v24.4s
-  smlal2 v8.2d, v26.4s, v13.s[1]
-  shl v20.4s, v10.4s, #4
-  ldr q22, [sp, #224]
-  sshr v0.4s, v20.4s, #4
-  srsra v8.2d, v24.2d, #28
-  str q0, [x0, #112]
-  smlal v22.2d, v18.2s, v17.s[3]
-  smlal2 v22.2d, v18.4s, v17.s[2]
-  smlal v22.2d, v12.2s, v17.s[1]
-  smlal2 v22.2d, v12.4s, v17.s[0]
-  smlal v22.2d, v26.2s, v13.s[3]
-  smlal2 v22.2d, v26.4s, v13.s[2]
-  ldp x19, x20, [sp, #384]
-  ldp q30, q7, [sp, #240]
-  srsra v22.2d, v8.2d, #28
-  ldp x21, x22, [sp, #400]
-  smlal2 v30.2d, v18.4s, v17.s[3]
-  ldp x23, x24, [sp, #416]
-  smlal v30.2d, v12.2s, v17.s[2]
-  ldp x25, x26, [sp, #432]
-  smlal2 v30.2d, v12.4s, v17.s[1]
-  ldp x27, x28, [sp, #448]
-  uzp1 v11.4s, v8.4s, v22.4s
-  ldr x30, [sp, #464]
-  smlal v30.2d, v26.2s, v17.s[0]
-  shl v6.4s, v11.4s, #4
-  ldp d10, d11, [sp, #336]
-  smlal2 v30.2d, v26.4s, v13.s[3]
+  smlal v3.2d, v20.2s, v8.2s
+  smull x11, w8, w26
+  smlal2 v6.2d, v21.4s, v8.4s
+  smull x28, w8, w19
+  smlal v1.2d, v21.2s, v28.2s
+  ldr w4, [x1, #124]
+  smlal2 v3.2d, v20.4s, v28.4s
+  smaddl x24, w17, w14, x24
+  smlal v6.2d, v21.2s, v8.2s
+  smaddl x11, w17, w5, x11
+  smlal v15.2d, v11.2s, v7.2s
+  smull x21, w8, w4
+  smlal2 v1.2d, v12.4s, v7.4s
+  smaddl x28, w17, w26, x28
+  smlal v3.2d, v11.2s, v28.2s
+  smaddl x21, w17, w19, x21
+  smlal2 v6.2d, v12.4s, v28.4s
+  smaddl x24, w30, w16, x24
+  smlal2 v15.2d, v11.4s, v5.4s
+  smaddl x11, w30, w14, x11
+  smlal v1.2d, v12.2s, v7.2s
+  smaddl x28, w30, w5, x28
+  smlal2 v3.2d, v11.4s, v7.4s
+  smaddl x21, w30, w26, x21
+  smlal v6.2d, v12.2s, v28.2s
+  smaddl x24, w6, w7, x24
+  ldr q19, [x1, #32]
+  mla v0.4s, v18.4s, v4.4s
+  smaddl x11, w6, w16, x11
+  mla v16.4s, v17.4s, v4.4s
+  smaddl x28, w6, w14, x28
+  smlal v15.2d, v19.2s, v5.2s
+  smaddl x21, w6, w5, x21
+  add v22.4s, v19.4s, v19.4s
+  smaddl x24, w20, w15, x24
+  smaddl x11, w20, w7, x11
+  ldr w9, [x1, #48]
+  ext v29.16b, v22.16b, v22.16b, #8
+  smaddl x28, w20, w16, x28
+  smlal v3.2d, v22.2s, v7.2s
+  smaddl x21, w20, w14, x21
+  smlal2 v1.2d, v29.4s, v5.4s
+  smaddl x24, w22, w25, x24
+  smlal2 v6.2d, v29.4s, v7.4s
+  smaddl x11, w22, w15, x11
+  smlal2 v3.2d, v19.4s, v5.4s
+  smaddl x28, w22, w7, x28
+  smlal v6.2d, v29.2s, v7.2s
+  smaddl x21, w22, w16, x21
+  ssra v15.2d, v31.2d, #28
+  sub w13, w9, w23
+  smaddl x24, w13, w23, x24
+  add w10, w13, w13
+  smaddl x11, w10, w25, x11
+  ldr w12, [x1, #56]
+  ldr w23, [x1, #132]
+  ssra v1.2d, v15.2d, #28
+  smaddl x28, w10, w15, x28
+  dup v23.2d, x24
+  smaddl x21, w10, w7, x21
+  dup v9.2d, x11
+  sub w27, w12, w25
+  smlal v23.2d, v20.2s, v0.2s
+  smaddl x28, w27, w25, x28
+  uzp1 v2.4s, v15.4s, v1.4s
+  add w9, w27, w27
+  bic v2.4s, #240, lsl #24
+  smaddl x21, w9, w15, x21
+  ssra v3.2d, v1.2d, #28
+  smull x13, w8, w23
+  smlal2 v9.2d, v21.4s, v0.4s
+  ldr w12, [x1, #140]
+  dup v26.2d, x28
+  ldr w24, [x1, #148]
+  dup v27.2d, x21
+  ldr w11, [x1, #156]
+  ssra v6.2d, v3.2d, #28
+  smull x25, w8, w12
+  smlal v26.2d, v20.2s, v16.2s
+  smull x27, w8, w24
+  smlal2 v27.2d, v21.4s, v16.4s
+  smull x28, w8, w11
+  smlal2 v23.2d, v20.4s, v8.4s
+  smaddl x13, w17, w4, x13
+  uzp1 v10.4s, v3.4s, v6.4s
+  smaddl x25, w17, w23, x25
+  bic v10.4s, #240, lsl #24
+  smaddl x27, w17, w12, x27
+  smlal v9.2d, v21.2s, v0.2s
+  smaddl x28, w17, w24, x28
+  str q10, [sp, #192]
+  smlal2 v26.2d, v20.4s, v0.4s
+  smaddl x13, w30, w19, x13
+  smlal v27.2d, v21.2s, v16.2s
+  smaddl x25, w30, w4, x25
+  smlal v23.2d, v11.2s, v8.2s
+  smaddl x27, w30, w23, x27
+  smlal2 v9.2d, v12.4s, v8.4s
+  smaddl x28, w30, w12, x28
+  smlal v26.2d, v11.2s, v0.2s
+  smaddl x13, w6, w26, x13
+  smlal2 v27.2d, v12.4s, v0.4s
+  smaddl x25, w6, w19, x25
+  smlal2 v23.2d, v11.4s, v28.4s
+  smaddl x27, w6, w4, x27
+  smlal v9.2d, v12.2s, v8.2s
+  smaddl x28, w6, w23, x28
+  smlal2 v26.2d, v11.4s, v8.4s
+  smaddl x13, w20, w5, x13
+  smlal v27.2d, v12.2s, v0.2s
+  smaddl x25, w20, w26, x25
+  smlal v23.2d, v22.2s, v28.2s
+  smaddl x27, w20, w19, x27
+  smlal2 v9.2d, v29.4s, v28.4s
+  smaddl x28, w20, w4, x28
+  smlal v26.2d, v22.2s, v8.2s
+  smaddl x13, w22, w14, x13
+  smlal2 v27.2d, v29.4s, v8.4s
+  smaddl x25, w22, w5, x25
+  smlal2 v23.2d, v22.4s, v7.4s
+  smaddl x27, w22, w26, x27
+  smlal v9.2d, v29.2s, v28.2s
+  smaddl x28, w22, w19, x28
+  smlal2 v26.2d, v22.4s, v28.4s
+  smaddl x13, w10, w16, x13
+  smlal v27.2d, v29.2s, v8.2s
+  smaddl x25, w10, w14, x25
+  ldr q30, [x1, #48]
+  ldr q18, [x1, #128]
+  smlal v23.2d, v30.2s, v7.2s
+  smaddl x27, w10, w5, x27
+  add v19.4s, v30.4s, v30.4s
+  smaddl x28, w10, w26, x28
+  rev64 v5.4s, v18.4s
+  smaddl x13, w9, w7, x13
+  ext v31.16b, v19.16b, v19.16b, #8
+  smaddl x25, w9, w16, x25
+  smlal v26.2d, v19.2s, v28.2s
+  smaddl x27, w9, w14, x27
+  smlal2 v9.2d, v31.4s, v7.4s
+  smaddl x28, w9, w5, x28
+  smlal2 v27.2d, v31.4s, v28.4s
+  ldr w21, [x1, #64]
+  smlal2 v26.2d, v30.4s, v7.4s
+  ldr q17, [x1, #144]
+  sub w19, w21, w15
+  smlal v27.2d, v31.2s, v28.2s
+  smaddl x13, w19, w15, x13
+  ldr q1, [x3, #16]
+  add w26, w19, w19
+  rev64 v15.4s, v17.4s
+  smaddl x25, w26, w7, x25
+  mla v18.4s, v5.4s, v4.4s
+  smaddl x27, w26, w16, x27
+  smlal v23.2d, v24.2s, v1.s[0]
+  smaddl x28, w26, w14, x28
+  smlal v9.2d, v24.2s, v1.s[1]
+  ldr w21, [x1, #72]
+  smlal2 v9.2d, v24.4s, v1.s[0]
+  smlal v26.2d, v24.2s, v1.s[2]
+  ssra v23.2d, v6.2d, #28
+  sub w5, w21, w7
+  smlal2 v26.2d, v24.4s, v1.s[1]
+  smaddl x27, w5, w7, x27
+  smlal v26.2d, v25.2s, v1.s[0]
+  add w15, w5, w5
+  mla v17.4s, v15.4s, v4.4s
+  smaddl x28, w15, w16, x28
+  ssra v9.2d, v23.2d, #28
+  smlal v27.2d, v24.2s, v1.s[3]
+  smlal2 v27.2d, v24.4s, v1.s[2]
+  smlal v27.2d, v25.2s, v1.s[1]
+  uzp1 v3.4s, v23.4s, v9.4s
+  bic v3.4s, #240, lsl #24
+  ssra v26.2d, v9.2d, #28
+  ldr w19, [x1, #164]
+  str q3, [sp, #176]
+  smlal2 v27.2d, v25.4s, v1.s[0]
+  ldr w7, [x1, #172]
+  dup v30.2d, x13
+  smull x21, w8, w19
+  dup v6.2d, x25
+  ldr w5, [x1, #180]
+  smlal v30.2d, v20.2s, v18.2s
+  smull x13, w8, w7
+  ssra v27.2d, v26.2d, #28
+  smaddl x21, w17, w11, x21
+  smlal2 v6.2d, v21.4s, v18.4s
+  smull x25, w8, w5
+  dup v23.2d, x27
+  ldr w27, [x1, #188]
+  dup v5.2d, x28
+  smaddl x13, w17, w19, x13
+  uzp1 v7.4s, v26.4s, v27.4s
+  smaddl x25, w17, w7, x25
+  bic v7.4s, #240, lsl #24
+  smull x28, w8, w27
+  smlal v23.2d, v20.2s, v17.2s
+  smaddl x28, w17, w5, x28
+  str q7, [sp, #160]
+  smlal2 v5.2d, v21.4s, v17.4s
+  smaddl x21, w30, w24, x21
+  smlal2 v30.2d, v20.4s, v16.4s
+  smaddl x13, w30, w11, x13
+  smlal v6.2d, v21.2s, v18.2s
+  smaddl x25, w30, w19, x25
+  smlal2 v23.2d, v20.4s, v18.4s
+  smaddl x28, w30, w7, x28
+  smlal v5.2d, v21.2s, v17.2s
+  smaddl x21, w6, w12, x21
+  smlal v30.2d, v11.2s, v16.2s
+  smaddl x13, w6, w24, x13
+  smlal2 v6.2d, v12.4s, v16.4s
+  smaddl x25, w6, w11, x25
+  smlal v23.2d, v11.2s, v18.2s
+  smaddl x28, w6, w19, x28
+  smlal2 v5.2d, v12.4s, v18.4s
+  smaddl x21, w20, w23, x21
+  smlal2 v30.2d, v11.4s, v0.4s
+  smaddl x13, w20, w12, x13
+  smlal v6.2d, v12.2s, v16.2s
+  smaddl x25, w20, w24, x25
+  smlal2 v23.2d, v11.4s, v16.4s
+  smaddl x28, w20, w11, x28
+  smlal v5.2d, v12.2s, v18.2s
+  smaddl x21, w22, w4, x21
+  smlal v30.2d, v22.2s, v0.2s
+  smaddl x13, w22, w23, x13
+  smlal2 v6.2d, v29.4s, v0.4s
+  smaddl x25, w22, w12, x25
+  smlal v23.2d, v22.2s, v16.2s
+  smaddl x28, w22, w24, x28
+  smlal2 v5.2d, v29.4s, v16.4s
+  ldr w8, [x1, #116]
+  smlal2 v30.2d, v22.4s, v8.4s
+  smaddl x13, w10, w4, x13
+  smlal v6.2d, v29.2s, v0.2s
+  smaddl x25, w10, w23, x25
+  smlal2 v23.2d, v22.4s, v0.4s
+  smaddl x21, w10, w8, x21
+  smlal v5.2d, v29.2s, v16.2s
+  smaddl x28, w10, w12, x28
+  smlal v30.2d, v19.2s, v8.2s
+  ldr w11, [x1, #108]
+  smlal2 v6.2d, v31.4s, v8.4s
+  smaddl x13, w9, w8, x13
+  smlal v23.2d, v19.2s, v0.2s
+  smaddl x25, w9, w4, x25
+  smlal2 v5.2d, v31.4s, v0.4s
+  smaddl x21, w9, w11, x21
+  smlal2 v30.2d, v19.4s, v28.4s
+  smaddl x28, w9, w23, x28
+  smlal v6.2d, v31.2s, v8.2s
+  ldr w24, [x1, #100]
+  smlal2 v23.2d, v19.4s, v8.4s
+  smaddl x13, w26, w11, x13
+  smlal v5.2d, v31.2s, v0.2s
+  smaddl x25, w26, w8, x25
+  ldr q9, [x1, #64]
+  ldr q7, [x3, #32]
+  smlal v30.2d, v9.2s, v28.2s
+  smaddl x21, w26, w24, x21
+  add v15.4s, v9.4s, v9.4s
+  smaddl x28, w26, w4, x28
+  smlal v30.2d, v24.2s, v7.s[0]
+  smaddl x21, w15, w14, x21
+  ext v26.16b, v15.16b, v15.16b, #8
+  smaddl x13, w15, w24, x13
+  smlal v23.2d, v15.2s, v8.2s
+  smaddl x25, w15, w11, x25
+  smlal2 v6.2d, v26.4s, v28.4s
+  smaddl x28, w15, w8, x28
+  smlal2 v5.2d, v26.4s, v8.4s
+  ldr w23, [x1, #80]
+  smlal2 v23.2d, v9.4s, v28.4s
+  smlal v5.2d, v26.2s, v8.2s
+  smlal2 v30.2d, v24.4s, v1.s[3]
+  sub w12, w23, w16
+  smlal v30.2d, v25.2s, v1.s[2]
+  smaddl x21, w12, w16, x21
+  smlal2 v30.2d, v25.4s, v1.s[1]
+  add w4, w12, w12
+  smlal v30.2d, v13.2s, v1.s[0]
+  smaddl x13, w4, w14, x13
+  smlal v6.2d, v24.2s, v7.s[1]
+  smaddl x25, w4, w24, x25
+  smlal2 v6.2d, v24.4s, v7.s[0]
+  smaddl x28, w4, w11, x28
+  smlal v6.2d, v25.2s, v1.s[3]
+  ldr w23, [x1, #88]
+  ssra v30.2d, v27.2d, #28
+  smlal2 v6.2d, v25.4s, v1.s[2]
+  smlal v6.2d, v13.2s, v1.s[1]
+  sub w8, w23, w14
+  ldr q28, [x1, #160]
+  add w16, w8, w8
+  smlal2 v6.2d, v13.4s, v1.s[0]
+  smaddl x25, w8, w14, x25
+  ldr q3, [x1, #176]
+  rev64 v9.4s, v28.4s
+  smaddl x28, w16, w24, x28
+  ssra v6.2d, v30.2d, #28
+  rev64 v10.4s, v3.4s
+  smlal v23.2d, v24.2s, v7.s[2]
+  smlal2 v23.2d, v24.4s, v7.s[1]
+  uzp1 v27.4s, v30.4s, v6.4s
+  bic v27.4s, #240, lsl #24
+  smlal v23.2d, v25.2s, v7.s[0]
+  str q27, [sp, #224]
+  smlal2 v23.2d, v25.4s, v1.s[3]
+  smlal v23.2d, v13.2s, v1.s[2]
+  smlal2 v23.2d, v13.4s, v1.s[1]
+  smlal v23.2d, v14.2s, v1.s[0]
+  mla v28.4s, v9.4s, v4.4s
+  smlal v5.2d, v24.2s, v7.s[3]
+  smlal2 v5.2d, v24.4s, v7.s[2]
+  ssra v23.2d, v6.2d, #28
+  smlal v5.2d, v25.2s, v7.s[1]
+  smlal2 v5.2d, v25.4s, v7.s[0]
+  mla v3.4s, v10.4s, v4.4s
+  smlal v5.2d, v13.2s, v1.s[3]
+  smlal2 v5.2d, v13.4s, v1.s[2]
+  smlal v5.2d, v14.2s, v1.s[1]
+  smlal2 v5.2d, v14.4s, v1.s[0]
+  dup v6.2d, x21
+  dup v9.2d, x13
+  smlal v6.2d, v20.2s, v28.2s
+  ssra v5.2d, v23.2d, #28
+  smlal2 v9.2d, v21.4s, v28.4s
+  dup v4.2d, x25
+  dup v10.2d, x28
+  uzp1 v30.4s, v23.4s, v5.4s
+  bic v30.4s, #240, lsl #24
+  smlal v4.2d, v20.2s, v3.2s
+  str q30, [sp, #208]
+  smlal2 v10.2d, v21.4s, v3.4s
+  smlal2 v6.2d, v20.4s, v17.4s
+  smlal v9.2d, v21.2s, v28.2s
+  smlal2 v4.2d, v20.4s, v28.4s
+  smlal v10.2d, v21.2s, v3.2s
+  smlal v6.2d, v11.2s, v17.2s
+  smlal2 v9.2d, v12.4s, v17.4s
+  smlal v4.2d, v11.2s, v28.2s
+  smlal2 v10.2d, v12.4s, v28.4s
+  smlal2 v6.2d, v11.4s, v18.4s
+  smlal v9.2d, v12.2s, v17.2s
+  smlal2 v4.2d, v11.4s, v17.4s
+  smull x12, w17, w27
+  smlal v10.2d, v12.2s, v28.2s
+  smaddl x12, w30, w5, x12
+  smlal v6.2d, v22.2s, v18.2s
+  smull x23, w30, w27
+  smlal2 v9.2d, v29.4s, v18.4s
+  smaddl x12, w6, w7, x12
+  smlal v4.2d, v22.2s, v17.2s
+  smaddl x23, w6, w5, x23
+  smlal2 v10.2d, v29.4s, v17.4s
+  smull x14, w6, w27
+  smlal2 v6.2d, v22.4s, v16.4s
+  smaddl x12, w20, w19, x12
+  smlal v9.2d, v29.2s, v18.2s
+  smaddl x23, w20, w7, x23
+  smlal2 v4.2d, v22.4s, v18.4s
+  smaddl x14, w20, w5, x14
+  smlal v10.2d, v29.2s, v17.2s
+  smull x21, w20, w27
+  smlal v6.2d, v19.2s, v16.2s
+  ldr w8, [x1, #156]
+  smlal2 v9.2d, v31.4s, v16.4s
+  smaddl x23, w22, w19, x23
+  smlal v4.2d, v19.2s, v18.2s
+  smlal2 v10.2d, v31.4s, v18.4s
+  smaddl x12, w22, w8, x12
+  smlal2 v6.2d, v19.4s, v0.4s
+  smaddl x14, w22, w7, x14
+  smlal v9.2d, v31.2s, v16.2s
+  smaddl x21, w22, w5, x21
+  smlal2 v4.2d, v19.4s, v16.4s
+  ldr w13, [x1, #148]
+  smlal v10.2d, v31.2s, v18.2s
+  smaddl x23, w10, w8, x23
+  smlal v6.2d, v15.2s, v0.2s
+  smaddl x14, w10, w19, x14
+  smlal2 v9.2d, v26.4s, v0.4s
+  smaddl x12, w10, w13, x12
+  smlal v4.2d, v15.2s, v16.2s
+  smaddl x21, w10, w7, x21
+  smlal2 v10.2d, v26.4s, v16.4s
+  ldr w25, [x1, #140]
+  smlal2 v6.2d, v15.4s, v8.4s
+  smaddl x23, w9, w13, x23
+  smlal v9.2d, v26.2s, v0.2s
+  smaddl x14, w9, w8, x14
+  smlal2 v4.2d, v15.4s, v0.4s
+  smaddl x12, w9, w25, x12
+  smlal v10.2d, v26.2s, v16.2s
+  smaddl x21, w9, w19, x21
+  ldr q23, [x1, #80]
+  ldr q27, [x3, #48]
+  smlal v6.2d, v23.2s, v8.2s
+  ldr w28, [x1, #132]
+  add v21.4s, v23.4s, v23.4s
+  smaddl x23, w26, w25, x23
+  smlal v6.2d, v24.2s, v27.s[0]
+  smaddl x14, w26, w13, x14
+  ext v30.16b, v21.16b, v21.16b, #8
+  smaddl x12, w26, w28, x12
+  smlal v4.2d, v21.2s, v0.2s
+  smaddl x21, w26, w8, x21
+  smlal2 v9.2d, v30.4s, v8.4s
+  ldr w17, [x1, #124]
+  smlal2 v10.2d, v30.4s, v0.4s
+  smaddl x23, w15, w28, x23
+  smlal2 v4.2d, v23.4s, v8.4s
+  smaddl x14, w15, w25, x14
+  smlal v10.2d, v30.2s, v0.2s
+  smaddl x12, w15, w17, x12
+  smlal2 v6.2d, v24.4s, v7.s[3]
+  smaddl x21, w15, w13, x21
+  smlal v6.2d, v25.2s, v7.s[2]
+  ldr w30, [x1, #116]
+  smlal2 v6.2d, v25.4s, v7.s[1]
+  smaddl x23, w4, w17, x23
+  smlal v6.2d, v13.2s, v7.s[0]
+  smaddl x14, w4, w28, x14
+  smlal2 v6.2d, v13.4s, v1.s[3]
+  smaddl x12, w4, w30, x12
+  smlal v6.2d, v14.2s, v1.s[2]
+  smaddl x21, w4, w25, x21
+  smlal2 v6.2d, v14.4s, v1.s[1]
+  smaddl x12, w16, w11, x12
+  smlal v6.2d, v2.2s, v1.s[0]
+  smaddl x23, w16, w30, x23
+  smlal v9.2d, v24.2s, v27.s[1]
+  smaddl x14, w16, w17, x14
+  smlal2 v9.2d, v24.4s, v27.s[0]
+  smaddl x21, w16, w28, x21
+  smlal v9.2d, v25.2s, v7.s[3]
+  ldr w6, [x1, #96]
+  ssra v6.2d, v5.2d, #28
+  smlal2 v9.2d, v25.4s, v7.s[2]
+  smlal v9.2d, v13.2s, v7.s[1]
+  sub w20, w6, w24
+  smlal2 v9.2d, v13.4s, v7.s[0]
+  smaddl x12, w20, w24, x12
+  smlal v9.2d, v14.2s, v1.s[3]
+  add w25, w20, w20
+  smlal2 v9.2d, v14.4s, v1.s[2]
+  smaddl x23, w25, w11, x23
+  smlal v9.2d, v2.2s, v1.s[1]
+  smaddl x14, w25, w30, x14
+  smlal2 v9.2d, v2.4s, v1.s[0]
+  smaddl x21, w25, w17, x21
+  smlal v4.2d, v24.2s, v27.s[2]
+  ldr w6, [x1, #104]
+  smlal2 v4.2d, v24.4s, v27.s[1]
+  smlal v4.2d, v25.2s, v27.s[0]
+  ssra v9.2d, v6.2d, #28
+  sub w24, w6, w11
+  smlal2 v4.2d, v25.4s, v7.s[3]
+  smaddl x14, w24, w11, x14
+  smlal v4.2d, v13.2s, v7.s[2]
+  add w20, w24, w24
+  smlal2 v4.2d, v13.4s, v7.s[1]
+  smaddl x21, w20, w30, x21
+  uzp1 v23.4s, v6.4s, v9.4s
+  bic v23.4s, #240, lsl #24
+  smlal v4.2d, v14.2s, v7.s[0]
+  str q23, [sp, #240]
+  smlal2 v4.2d, v14.4s, v1.s[3]
+  smlal v4.2d, v2.2s, v1.s[2]
+  smlal2 v4.2d, v2.4s, v1.s[1]
+  ldr q8, [sp, #192]
+  smlal v10.2d, v24.2s, v27.s[3]
+  smlal2 v10.2d, v24.4s, v27.s[2]
+  smlal v4.2d, v8.2s, v1.s[0]
+  smlal v10.2d, v25.2s, v27.s[1]
+  smlal2 v10.2d, v25.4s, v27.s[0]
+  smlal v10.2d, v13.2s, v7.s[3]
+  ssra v4.2d, v9.2d, #28
+  smlal2 v10.2d, v13.4s, v7.s[2]
+  smlal v10.2d, v14.2s, v7.s[1]
+  smlal2 v10.2d, v14.4s, v7.s[0]
+  smlal v10.2d, v2.2s, v1.s[3]
+  smlal2 v10.2d, v2.4s, v1.s[2]
+  smlal v10.2d, v8.2s, v1.s[1]
+  smlal2 v10.2d, v8.4s, v1.s[0]
+  dup v23.2d, x12
+  smlal2 v23.2d, v20.4s, v3.4s
+  srsra v10.2d, v4.2d, #28
+  smlal v23.2d, v11.2s, v3.2s
+  smlal2 v23.2d, v11.4s, v28.4s
+  smlal v23.2d, v22.2s, v28.2s
+  uzp1 v5.4s, v4.4s, v10.4s
+  dup v4.2d, x23
+  shl v6.4s, v5.4s, #4
+  smlal2 v4.2d, v12.4s, v3.4s
   sshr v9.4s, v6.4s, #4
-  smlal v7.2d, v12.2s, v17.s[3]
-  str q9, [x0, #128]
-  srsra v30.2d, v22.2d, #28
-  ldp d8, d9, [sp, #320]
-  smlal2 v7.2d, v12.4s, v17.s[2]
-  smlal v7.2d, v26.2s, v17.s[1]
-  smlal2 v7.2d, v26.4s, v17.s[0]
-  ldp q16, q19, [sp, #272]
-  srsra v7.2d, v30.2d, #28
-  smlal2 v16.2d, v12.4s, v17.s[3]
-  ldp d12, d13, [sp, #352]
-  smlal v16.2d, v26.2s, v17.s[2]
-  smlal2 v16.2d, v26.4s, v17.s[1]
-  uzp1 v29.4s, v30.4s, v7.4s
-  smlal v19.2d, v26.2s, v17.s[3]
-  shl v3.4s, v29.4s, #4
-  srsra v16.2d, v7.2d, #28
-  sshr v25.4s, v3.4s, #4
-  smlal2 v19.2d, v26.4s, v17.s[2]
-  str q25, [x0, #144]
-  ldr q15, [sp, #304]
-  srsra v19.2d, v16.2d, #28
-  smlal2 v15.2d, v26.4s, v17.s[3]
-  uzp1 v23.4s, v16.4s, v19.4s
-  shl v5.4s, v23.4s, #4
-  srsra v15.2d, v19.2d, #28
-  sshr v21.4s, v5.4s, #4
-  str q21, [x0, #160]
-  srshr v4.2d, v15.2d, #28
-  uzp1 v31.4s, v15.4s, v4.4s
-  ldp d14, d15, [sp, #368]
-  shl v1.4s, v31.4s, #4
-  sshr v2.4s, v1.4s, #4
-  str q2, [x0, #176]
-  add sp, sp, #832
+  smlal v4.2d, v12.2s, v3.2s
+  dup v5.2d, x14
+  smlal2 v4.2d, v29.4s, v28.4s
+  smlal2 v5.2d, v11.4s, v3.4s
+  smlal v5.2d, v22.2s, v3.2s
+  dup v6.2d, x21
+  smlal2 v23.2d, v22.4s, v17.4s
+  smlal2 v6.2d, v29.4s, v3.4s
+  smlal v4.2d, v29.2s, v28.2s
+  smlal2 v5.2d, v22.4s, v28.4s
+  smlal v6.2d, v29.2s, v3.2s
+  smlal v23.2d, v19.2s, v17.2s
+  smlal2 v4.2d, v31.4s, v17.4s
+  smlal v5.2d, v19.2s, v28.2s
+  smlal2 v6.2d, v31.4s, v28.4s
+  smlal2 v23.2d, v19.4s, v18.4s
+  smlal v4.2d, v31.2s, v17.2s
+  smlal2 v5.2d, v19.4s, v17.4s
+  smlal v6.2d, v31.2s, v28.2s
+  smlal v23.2d, v15.2s, v18.2s
+  smlal2 v4.2d, v26.4s, v18.4s
+  smlal v5.2d, v15.2s, v17.2s
+  smlal2 v6.2d, v26.4s, v17.4s
+  smlal2 v23.2d, v15.4s, v16.4s
+  smlal v4.2d, v26.2s, v18.2s
+  smlal2 v5.2d, v15.4s, v18.4s
+  smull x12, w22, w27
+  smlal v6.2d, v26.2s, v17.2s
+  smaddl x12, w10, w5, x12
+  smlal v23.2d, v21.2s, v16.2s
+  smull x6, w10, w27
+  smlal2 v4.2d, v30.4s, v16.4s
+  smaddl x12, w9, w7, x12
+  smlal v5.2d, v21.2s, v18.2s
+  smaddl x6, w9, w5, x6
+  smlal2 v6.2d, v30.4s, v18.4s
+  smull x11, w9, w27
+  smlal2 v23.2d, v21.4s, v0.4s
+  smaddl x12, w26, w19, x12
+  smlal v4.2d, v30.2s, v16.2s
+  smaddl x6, w26, w7, x6
+  smlal2 v5.2d, v21.4s, v16.4s
+  smaddl x11, w26, w5, x11
+  smlal v6.2d, v30.2s, v18.2s
+  smull x23, w26, w27
+  ldr q20, [x1, #96]
+  ldr q29, [sp, #176]
+  smlal v23.2d, v20.2s, v0.2s
+  smaddl x12, w15, w8, x12
+  add v12.4s, v20.4s, v20.4s
+  smaddl x6, w15, w19, x6
+  smlal2 v23.2d, v24.4s, v27.s[3]
+  smaddl x11, w15, w7, x11
+  ext v11.16b, v12.16b, v12.16b, #8
+  smaddl x23, w15, w5, x23
+  smlal v5.2d, v12.2s, v16.2s
+  smaddl x12, w4, w13, x12
+  smlal2 v4.2d, v11.4s, v0.4s
+  smaddl x6, w4, w8, x6
+  smlal2 v6.2d, v11.4s, v16.4s
+  smaddl x11, w4, w19, x11
+  smlal2 v5.2d, v20.4s, v0.4s
+  smaddl x23, w4, w7, x23
+  smlal v6.2d, v11.2s, v16.2s
+  ldr w14, [x1, #140]
+  smlal v23.2d, v25.2s, v27.s[2]
+  smaddl x6, w16, w13, x6
+  smlal2 v23.2d, v25.4s, v27.s[1]
+  smaddl x11, w16, w8, x11
+  smlal v23.2d, v13.2s, v27.s[0]
+  smaddl x12, w16, w14, x12
+  smlal2 v23.2d, v13.4s, v7.s[3]
+  smaddl x23, w16, w19, x23
+  smlal v23.2d, v14.2s, v7.s[2]
+  smaddl x12, w25, w28, x12
+  smlal2 v23.2d, v14.4s, v7.s[1]
+  smaddl x6, w25, w14, x6
+  smlal v23.2d, v2.2s, v7.s[0]
+  smaddl x11, w25, w13, x11
+  smlal2 v23.2d, v2.4s, v1.s[3]
+  smaddl x23, w25, w8, x23
+  smlal v23.2d, v8.2s, v1.s[2]
+  smaddl x12, w20, w17, x12
+  smlal2 v23.2d, v8.4s, v1.s[1]
+  smaddl x6, w20, w28, x6
+  smlal v23.2d, v29.2s, v1.s[0]
+  smaddl x11, w20, w14, x11
+  smlal v4.2d, v25.2s, v27.s[3]
+  smaddl x23, w20, w13, x23
+  smlal2 v4.2d, v25.4s, v27.s[2]
+  ldr w24, [x1, #112]
+  smlal v4.2d, v13.2s, v27.s[1]
+  srsra v23.2d, v10.2d, #28
+  smlal2 v4.2d, v13.4s, v27.s[0]
+  sub w21, w24, w30
+  smlal v4.2d, v14.2s, v7.s[3]
+  smaddl x12, w21, w30, x12
+  smlal2 v4.2d, v14.4s, v7.s[2]
+  add w22, w21, w21
+  smlal v4.2d, v2.2s, v7.s[1]
+  smaddl x6, w22, w17, x6
+  smlal2 v4.2d, v2.4s, v7.s[0]
+  smaddl x11, w22, w28, x11
+  smlal v4.2d, v8.2s, v1.s[3]
+  smaddl x23, w22, w14, x23
+  smlal2 v4.2d, v8.4s, v1.s[2]
+  ldr w10, [x1, #120]
+  smlal v4.2d, v29.2s, v1.s[1]
+  smlal2 v4.2d, v29.4s, v1.s[0]
+  smlal2 v5.2d, v25.4s, v27.s[3]
+  sub w9, w10, w17
+  smlal v5.2d, v13.2s, v27.s[2]
+  smaddl x11, w9, w17, x11
+  smlal2 v5.2d, v13.4s, v27.s[1]
+  add w26, w9, w9
+  srsra v4.2d, v23.2d, #28
+  smaddl x23, w26, w28, x23
+  smlal v5.2d, v14.2s, v27.s[0]
+  smlal2 v5.2d, v14.4s, v7.s[3]
+  smlal v5.2d, v2.2s, v7.s[2]
+  uzp1 v0.4s, v23.4s, v4.4s
+  smlal2 v5.2d, v2.4s, v7.s[1]
+  shl v20.4s, v0.4s, #4
+  smlal v5.2d, v8.2s, v7.s[0]
+  sshr v24.4s, v20.4s, #4
+  smlal2 v5.2d, v8.4s, v1.s[3]
+  str q24, [x0, #0]
+  smlal v5.2d, v29.2s, v1.s[2]
+  smlal2 v5.2d, v29.4s, v1.s[1]
+  ldr q10, [sp, #160]
+  smlal v6.2d, v13.2s, v27.s[3]
+  smlal2 v6.2d, v13.4s, v27.s[2]
+  smlal v5.2d, v10.2s, v1.s[0]
+  smlal v6.2d, v14.2s, v27.s[1]
+  smlal2 v6.2d, v14.4s, v27.s[0]
+  smlal v6.2d, v2.2s, v7.s[3]
+  srsra v5.2d, v4.2d, #28
+  smlal2 v6.2d, v2.4s, v7.s[2]
+  smlal v6.2d, v8.2s, v7.s[1]
+  smlal2 v6.2d, v8.4s, v7.s[0]
+  smlal v6.2d, v29.2s, v1.s[3]
+  smlal2 v6.2d, v29.4s, v1.s[2]
+  smlal v6.2d, v10.2s, v1.s[1]
+  smlal2 v6.2d, v10.4s, v1.s[0]
+  dup v24.2d, x12
+  dup v25.2d, x6
+  smlal2 v24.2d, v22.4s, v3.4s
+  srsra v6.2d, v5.2d, #28
+  smlal v24.2d, v19.2s, v3.2s
+  smlal2 v25.2d, v31.4s, v3.4s
+  smlal2 v24.2d, v19.4s, v28.4s
+  uzp1 v23.4s, v5.4s, v6.4s
+  smlal v25.2d, v31.2s, v3.2s
+  shl v0.4s, v23.4s, #4
+  dup v4.2d, x11
+  sshr v20.4s, v0.4s, #4
+  smlal2 v4.2d, v19.4s, v3.4s
+  str q20, [x0, #16]
+  smlal v24.2d, v15.2s, v28.2s
+  smlal2 v25.2d, v26.4s, v28.4s
+  smlal v4.2d, v15.2s, v3.2s
+  dup v5.2d, x23
+  smlal2 v24.2d, v15.4s, v17.4s
+  smlal2 v5.2d, v26.4s, v3.4s
+  smlal v25.2d, v26.2s, v28.2s
+  smlal2 v4.2d, v15.4s, v28.4s
+  smlal v5.2d, v26.2s, v3.2s
+  smlal v24.2d, v21.2s, v17.2s
+  smlal2 v25.2d, v30.4s, v17.4s
+  smlal v4.2d, v21.2s, v28.2s
+  smlal2 v5.2d, v30.4s, v28.4s
+  smlal2 v24.2d, v21.4s, v18.4s
+  smlal v25.2d, v30.2s, v17.2s
+  smlal2 v4.2d, v21.4s, v17.4s
+  smlal v5.2d, v30.2s, v28.2s
+  smlal v24.2d, v12.2s, v18.2s
+  smlal2 v25.2d, v11.4s, v18.4s
+  smlal v4.2d, v12.2s, v17.2s
+  smlal2 v5.2d, v11.4s, v17.4s
+  smlal2 v24.2d, v12.4s, v16.4s
+  smlal v25.2d, v11.2s, v18.2s
+  smlal2 v4.2d, v12.4s, v18.4s
+  smull x24, w15, w27
+  smlal v5.2d, v11.2s, v17.2s
+  smaddl x24, w4, w5, x24
+  ldr q23, [x1, #112]
+  ldr q22, [sp, #224]
+  smlal v24.2d, v23.2s, v16.2s
+  smull x30, w4, w27
+  add v0.4s, v23.4s, v23.4s
+  smaddl x24, w16, w7, x24
+  smlal2 v24.2d, v13.4s, v27.s[3]
+  smaddl x30, w16, w5, x30
+  ext v20.16b, v0.16b, v0.16b, #8
+  smull x21, w16, w27
+  smlal v4.2d, v0.2s, v18.2s
+  smaddl x24, w25, w19, x24
+  smlal2 v25.2d, v20.4s, v16.4s
+  smaddl x30, w25, w7, x30
+  smlal2 v5.2d, v20.4s, v18.4s
+  smaddl x21, w25, w5, x21
+  smlal2 v4.2d, v23.4s, v16.4s
+  smull x12, w25, w27
+  smlal v5.2d, v20.2s, v18.2s
+  smaddl x24, w20, w8, x24
+  smlal v24.2d, v14.2s, v27.s[2]
+  smaddl x30, w20, w19, x30
+  smlal2 v24.2d, v14.4s, v27.s[1]
+  smaddl x21, w20, w7, x21
+  smlal v24.2d, v2.2s, v27.s[0]
+  smaddl x12, w20, w5, x12
+  smlal2 v24.2d, v2.4s, v7.s[3]
+  smaddl x24, w22, w13, x24
+  smlal v24.2d, v8.2s, v7.s[2]
+  smaddl x30, w22, w8, x30
+  smlal2 v24.2d, v8.4s, v7.s[1]
+  smaddl x21, w22, w19, x21
+  smlal v24.2d, v29.2s, v7.s[0]
+  smaddl x12, w22, w7, x12
+  smlal2 v24.2d, v29.4s, v1.s[3]
+  smaddl x24, w26, w14, x24
+  smlal v24.2d, v10.2s, v1.s[2]
+  smaddl x30, w26, w13, x30
+  smlal2 v24.2d, v10.4s, v1.s[1]
+  smaddl x21, w26, w8, x21
+  smlal v24.2d, v22.2s, v1.s[0]
+  smaddl x12, w26, w19, x12
+  smlal v25.2d, v14.2s, v27.s[3]
+  ldr w10, [x1, #128]
+  smlal2 v25.2d, v14.4s, v27.s[2]
+  smlal v25.2d, v2.2s, v27.s[1]
+  srsra v24.2d, v6.2d, #28
+  sub w17, w10, w28
+  smlal2 v25.2d, v2.4s, v27.s[0]
+  smaddl x24, w17, w28, x24
+  smlal v25.2d, v8.2s, v7.s[3]
+  add w6, w17, w17
+  smlal2 v25.2d, v8.4s, v7.s[2]
+  smaddl x30, w6, w14, x30
+  smlal v25.2d, v29.2s, v7.s[1]
+  smaddl x21, w6, w13, x21
+  smlal2 v25.2d, v29.4s, v7.s[0]
+  smaddl x12, w6, w8, x12
+  smlal v25.2d, v10.2s, v1.s[3]
+  ldr w11, [x1, #136]
+  smlal2 v25.2d, v10.4s, v1.s[2]
+  smlal v25.2d, v22.2s, v1.s[1]
+  smlal2 v25.2d, v22.4s, v1.s[0]
+  sub w9, w11, w14
+  smlal2 v4.2d, v14.4s, v27.s[3]
+  smaddl x21, w9, w14, x21
+  smlal v4.2d, v2.2s, v27.s[2]
+  add w23, w9, w9
+  smlal2 v4.2d, v2.4s, v27.s[1]
+  smaddl x12, w23, w13, x12
+  srsra v25.2d, v24.2d, #28
+  smlal v4.2d, v8.2s, v27.s[0]
+  smlal2 v4.2d, v8.4s, v7.s[3]
+  smlal v4.2d, v29.2s, v7.s[2]
+  uzp1 v31.4s, v24.4s, v25.4s
+  smlal2 v4.2d, v29.4s, v7.s[1]
+  shl v19.4s, v31.4s, #4
+  smlal v4.2d, v10.2s, v7.s[0]
+  sshr v26.4s, v19.4s, #4
+  smlal2 v4.2d, v10.4s, v1.s[3]
+  str q26, [x0, #32]
+  smlal v4.2d, v22.2s, v1.s[2]
+  smlal2 v4.2d, v22.4s, v1.s[1]
+  ldr q16, [sp, #208]
+  smlal v5.2d, v2.2s, v27.s[3]
+  smlal2 v5.2d, v2.4s, v27.s[2]
+  smlal v4.2d, v16.2s, v1.s[0]
+  smlal v5.2d, v8.2s, v27.s[1]
+  smlal2 v5.2d, v8.4s, v27.s[0]
+  smlal v5.2d, v29.2s, v7.s[3]
+  srsra v4.2d, v25.2d, #28
+  smlal2 v5.2d, v29.4s, v7.s[2]
+  smlal v5.2d, v10.2s, v7.s[1]
+  smlal2 v5.2d, v10.4s, v7.s[0]
+  smlal v5.2d, v22.2s, v1.s[3]
+  smlal2 v5.2d, v22.4s, v1.s[2]
+  smlal v5.2d, v16.2s, v1.s[1]
+  smlal2 v5.2d, v16.4s, v1.s[0]
+  dup v24.2d, x24
+  dup v31.2d, x30
+  smlal2 v24.2d, v15.4s, v3.4s
+  srsra v5.2d, v4.2d, #28
+  smlal v24.2d, v21.2s, v3.2s
+  smlal2 v31.2d, v30.4s, v3.4s
+  smlal2 v24.2d, v21.4s, v28.4s
+  uzp1 v23.4s, v4.4s, v5.4s
+  smlal v31.2d, v30.2s, v3.2s
+  shl v13.4s, v23.4s, #4
+  dup v19.2d, x21
+  sshr v6.4s, v13.4s, #4
+  smlal2 v19.2d, v21.4s, v3.4s
+  str q6, [x0, #48]
+  smlal v24.2d, v12.2s, v28.2s
+  smlal2 v31.2d, v11.4s, v28.4s
+  smlal v19.2d, v12.2s, v3.2s
+  dup v26.2d, x12
+  smlal2 v24.2d, v12.4s, v17.4s
+  smlal2 v26.2d, v11.4s, v3.4s
+  smlal v31.2d, v11.2s, v28.2s
+  smlal2 v19.2d, v12.4s, v28.4s
+  smlal v26.2d, v11.2s, v3.2s
+  smlal v24.2d, v0.2s, v17.2s
+  smlal2 v31.2d, v20.4s, v17.4s
+  smlal v19.2d, v0.2s, v28.2s
+  smlal2 v26.2d, v20.4s, v28.4s
+  smlal2 v24.2d, v0.4s, v18.4s
+  smlal v31.2d, v20.2s, v17.2s
+  smlal2 v19.2d, v0.4s, v17.4s
+  smlal v26.2d, v20.2s, v28.2s
+  ldr q14, [x1, #128]
+  ldr q23, [sp, #240]
+  smlal v24.2d, v14.2s, v18.2s
+  add v25.4s, v14.4s, v14.4s
+  smlal2 v24.2d, v2.4s, v27.s[3]
+  ext v4.16b, v25.16b, v25.16b, #8
+  smull x15, w20, w27
+  smlal v19.2d, v25.2s, v17.2s
+  smaddl x15, w22, w5, x15
+  smlal2 v31.2d, v4.4s, v18.4s
+  smull x4, w22, w27
+  smlal2 v26.2d, v4.4s, v17.4s
+  smaddl x15, w26, w7, x15
+  smlal2 v19.2d, v14.4s, v18.4s
+  smaddl x4, w26, w5, x4
+  smlal v26.2d, v4.2s, v17.2s
+  smull x16, w26, w27
+  smlal v24.2d, v8.2s, v27.s[2]
+  smaddl x15, w6, w19, x15
+  smlal2 v24.2d, v8.4s, v27.s[1]
+  smaddl x4, w6, w7, x4
+  smlal v24.2d, v29.2s, v27.s[0]
+  smaddl x16, w6, w5, x16
+  smlal2 v24.2d, v29.4s, v7.s[3]
+  smull x25, w6, w27
+  smlal v24.2d, v10.2s, v7.s[2]
+  smaddl x15, w23, w8, x15
+  smlal2 v24.2d, v10.4s, v7.s[1]
+  smaddl x4, w23, w19, x4
+  smlal v24.2d, v22.2s, v7.s[0]
+  smaddl x16, w23, w7, x16
+  smlal2 v24.2d, v22.4s, v1.s[3]
+  smaddl x25, w23, w5, x25
+  smlal v24.2d, v16.2s, v1.s[2]
+  ldr w10, [x1, #144]
+  smlal2 v24.2d, v16.4s, v1.s[1]
+  smlal v24.2d, v23.2s, v1.s[0]
+  smlal v31.2d, v8.2s, v27.s[3]
+  sub w28, w10, w13
+  smlal2 v31.2d, v8.4s, v27.s[2]
+  smaddl x15, w28, w13, x15
+  smlal v31.2d, v29.2s, v27.s[1]
+  add w17, w28, w28
+  srsra v24.2d, v5.2d, #28
+  smaddl x4, w17, w8, x4
+  smlal2 v31.2d, v29.4s, v27.s[0]
+  smaddl x16, w17, w19, x16
+  smlal v31.2d, v10.2s, v7.s[3]
+  smaddl x25, w17, w7, x25
+  smlal2 v31.2d, v10.4s, v7.s[2]
+  ldr w24, [x1, #152]
+  smlal v31.2d, v22.2s, v7.s[1]
+  smlal2 v31.2d, v22.4s, v7.s[0]
+  smlal v31.2d, v16.2s, v1.s[3]
+  sub w11, w24, w8
+  smlal2 v31.2d, v16.4s, v1.s[2]
+  smaddl x16, w11, w8, x16
+  smlal v31.2d, v23.2s, v1.s[1]
+  add w14, w11, w11
+  smlal2 v31.2d, v23.4s, v1.s[0]
+  smaddl x25, w14, w19, x25
+  smlal2 v19.2d, v8.4s, v27.s[3]
+  smlal v19.2d, v29.2s, v27.s[2]
+  smlal2 v19.2d, v29.4s, v27.s[1]
+  srsra v31.2d, v24.2d, #28
+  smlal v19.2d, v10.2s, v27.s[0]
+  smlal2 v19.2d, v10.4s, v7.s[3]
+  smlal v19.2d, v22.2s, v7.s[2]
+  uzp1 v13.4s, v24.4s, v31.4s
+  smlal2 v19.2d, v22.4s, v7.s[1]
+  shl v6.4s, v13.4s, #4
+  smlal v19.2d, v16.2s, v7.s[0]
+  sshr v15.4s, v6.4s, #4
+  smlal2 v19.2d, v16.4s, v1.s[3]
+  str q15, [x0, #64]
+  smlal v19.2d, v23.2s, v1.s[2]
+  smlal2 v19.2d, v23.4s, v1.s[1]
+  smlal v19.2d, v9.2s, v1.s[0]
+  smlal v26.2d, v29.2s, v27.s[3]
+  smlal2 v26.2d, v29.4s, v27.s[2]
+  smlal v26.2d, v10.2s, v27.s[1]
+  srsra v19.2d, v31.2d, #28
+  smlal2 v26.2d, v10.4s, v27.s[0]
+  smlal v26.2d, v22.2s, v7.s[3]
+  smlal2 v26.2d, v22.4s, v7.s[2]
+  smlal v26.2d, v16.2s, v7.s[1]
+  smlal2 v26.2d, v16.4s, v7.s[0]
+  smlal v26.2d, v23.2s, v1.s[3]
+  smlal2 v26.2d, v23.4s, v1.s[2]
+  smlal v26.2d, v9.2s, v1.s[1]
+  smlal2 v26.2d, v9.4s, v1.s[0]
+  dup v18.2d, x15
+  dup v14.2d, x4
+  smlal2 v18.2d, v12.4s, v3.4s
+  srsra v26.2d, v19.2d, #28
+  smlal v18.2d, v0.2s, v3.2s
+  smlal2 v14.2d, v20.4s, v3.4s
+  smlal2 v18.2d, v0.4s, v28.4s
+  uzp1 v30.4s, v19.4s, v26.4s
+  smlal v14.2d, v20.2s, v3.2s
+  shl v21.4s, v30.4s, #4
+  dup v2.2d, x16
+  sshr v11.4s, v21.4s, #4
+  smlal2 v2.2d, v0.4s, v3.4s
+  str q11, [x0, #80]
+  smlal v18.2d, v25.2s, v28.2s
+  smlal2 v14.2d, v4.4s, v28.4s
+  smlal v2.2d, v25.2s, v3.2s
+  dup v5.2d, x25
+  smlal2 v18.2d, v25.4s, v17.4s
+  smlal2 v5.2d, v4.4s, v3.4s
+  smlal v14.2d, v4.2s, v28.2s
+  smlal2 v2.2d, v25.4s, v28.4s
+  smlal v5.2d, v4.2s, v3.2s
+  ldr q24, [x1, #144]
+  smlal v18.2d, v24.2s, v17.2s
+  smull x30, w23, w27
+  add v13.4s, v24.4s, v24.4s
+  smaddl x30, w17, w5, x30
+  smlal2 v18.2d, v29.4s, v27.s[3]
+  smull x21, w17, w27
+  ext v6.16b, v13.16b, v13.16b, #8
+  smaddl x30, w14, w7, x30
+  smlal v2.2d, v13.2s, v28.2s
+  smaddl x21, w14, w5, x21
+  smlal2 v14.2d, v6.4s, v17.4s
+  smull x9, w14, w27
+  smlal2 v5.2d, v6.4s, v28.4s
+  ldr w12, [x1, #160]
+  smlal2 v2.2d, v24.4s, v17.4s
+  smlal v5.2d, v6.2s, v28.2s
+  smlal v18.2d, v10.2s, v27.s[2]
+  sub w20, w12, w19
+  smlal2 v18.2d, v10.4s, v27.s[1]
+  smaddl x30, w20, w19, x30
+  smlal v18.2d, v22.2s, v27.s[0]
+  add w22, w20, w20
+  smlal2 v18.2d, v22.4s, v7.s[3]
+  smaddl x21, w22, w7, x21
+  smlal v18.2d, v16.2s, v7.s[2]
+  smaddl x9, w22, w5, x9
+  smlal2 v18.2d, v16.4s, v7.s[1]
+  smull x26, w22, w27
+  smlal v18.2d, v23.2s, v7.s[0]
+  ldr w6, [x1, #168]
+  smlal2 v18.2d, v23.4s, v1.s[3]
+  smlal v18.2d, v9.2s, v1.s[2]
+  smlal2 v18.2d, v9.4s, v1.s[1]
+  sub w10, w6, w7
+  smlal v14.2d, v10.2s, v27.s[3]
+  smaddl x9, w10, w7, x9
+  smlal2 v14.2d, v10.4s, v27.s[2]
+  add w13, w10, w10
+  smlal v14.2d, v22.2s, v27.s[1]
+  smaddl x26, w13, w5, x26
+  srsra v18.2d, v26.2d, #28
+  smlal2 v14.2d, v22.4s, v27.s[0]
+  smlal v14.2d, v16.2s, v7.s[3]
+  smlal2 v14.2d, v16.4s, v7.s[2]
+  smlal v14.2d, v23.2s, v7.s[1]
+  smlal2 v14.2d, v23.4s, v7.s[0]
+  smlal v14.2d, v9.2s, v1.s[3]
+  smlal2 v14.2d, v9.4s, v1.s[2]
+  smlal2 v2.2d, v10.4s, v27.s[3]
+  smlal v2.2d, v22.2s, v27.s[2]
+  smlal2 v2.2d, v22.4s, v27.s[1]
+  srsra v14.2d, v18.2d, #28
+  smlal v2.2d, v16.2s, v27.s[0]
+  smlal2 v2.2d, v16.4s, v7.s[3]
+  smlal v2.2d, v23.2s, v7.s[2]
+  uzp1 v15.4s, v18.4s, v14.4s
+  smlal2 v2.2d, v23.4s, v7.s[1]
+  shl v8.4s, v15.4s, #4
+  smlal v2.2d, v9.2s, v7.s[0]
+  sshr v31.4s, v8.4s, #4
+  smlal2 v2.2d, v9.4s, v1.s[3]
+  str q31, [x0, #96]
+  smlal v5.2d, v22.2s, v27.s[3]
+  smlal2 v5.2d, v22.4s, v27.s[2]
+  srsra v2.2d, v14.2d, #28
+  smlal v5.2d, v16.2s, v27.s[1]
+  smlal2 v5.2d, v16.4s, v27.s[0]
+  smlal v5.2d, v23.2s, v7.s[3]
+  smlal2 v5.2d, v23.4s, v7.s[2]
+  smlal v5.2d, v9.2s, v7.s[1]
+  smlal2 v5.2d, v9.4s, v7.s[0]
+  dup v11.2d, x30
+  dup v12.2d, x21
+  smlal2 v11.2d, v25.4s, v3.4s
+  srsra v5.2d, v2.2d, #28
+  smlal v11.2d, v13.2s, v3.2s
+  smlal2 v12.2d, v6.4s, v3.4s
+  smull x28, w13, w27
+  smlal2 v11.2d, v13.4s, v28.4s
+  ldr w15, [x1, #176]
+  uzp1 v19.4s, v2.4s, v5.4s
+  smlal v12.2d, v6.2s, v3.2s
+  shl v30.4s, v19.4s, #4
+  sub w24, w15, w5
+  dup v20.2d, x9
+  smaddl x28, w24, w5, x28
+  sshr v21.4s, v30.4s, #4
+  add w8, w24, w24
+  smlal2 v20.2d, v13.4s, v3.4s
+  smull x4, w8, w27
+  str q21, [x0, #112]
+  ldr q0, [x1, #160]
+  dup v24.2d, x26
+  ldr w16, [x1, #184]
+  dup v10.2d, x28
+  smlal v11.2d, v0.2s, v28.2s
+  add v4.4s, v0.4s, v0.4s
+  sub w11, w16, w27
+  smlal2 v11.2d, v22.4s, v27.s[3]
+  smull x25, w11, w27
+  ext v17.16b, v4.16b, v4.16b, #8
+  smlal v20.2d, v4.2s, v3.2s
+  smlal2 v12.2d, v17.4s, v28.4s
+  smlal2 v24.2d, v17.4s, v3.4s
+  smlal2 v20.2d, v0.4s, v28.4s
+  smlal v24.2d, v17.2s, v3.2s
+  smlal v11.2d, v16.2s, v27.s[2]
+  smlal2 v11.2d, v16.4s, v27.s[1]
+  smlal v11.2d, v23.2s, v27.s[0]
+  smlal2 v11.2d, v23.4s, v7.s[3]
+  smlal v11.2d, v9.2s, v7.s[2]
+  smlal2 v11.2d, v9.4s, v7.s[1]
+  smlal v12.2d, v16.2s, v27.s[3]
+  smlal2 v12.2d, v16.4s, v27.s[2]
+  smlal v12.2d, v23.2s, v27.s[1]
+  srsra v11.2d, v5.2d, #28
+  smlal2 v12.2d, v23.4s, v27.s[0]
+  smlal v12.2d, v9.2s, v7.s[3]
+  smlal2 v12.2d, v9.4s, v7.s[2]
+  smlal2 v20.2d, v16.4s, v27.s[3]
+  smlal v20.2d, v23.2s, v27.s[2]
+  smlal2 v20.2d, v23.4s, v27.s[1]
+  srsra v12.2d, v11.2d, #28
+  ldp x19, x20, [sp, #64]
+  smlal v20.2d, v9.2s, v27.s[0]
+  ldp x21, x22, [sp, #80]
+  smlal2 v20.2d, v9.4s, v7.s[3]
+  ldp x23, x24, [sp, #96]
+  smlal v24.2d, v23.2s, v27.s[3]
+  ldp x27, x28, [sp, #128]
+  uzp1 v29.4s, v11.4s, v12.4s
+  ldr x30, [sp, #144]
+  smlal2 v24.2d, v23.4s, v27.s[2]
+  shl v26.4s, v29.4s, #4
+  srsra v20.2d, v12.2d, #28
+  sshr v18.4s, v26.4s, #4
+  smlal v24.2d, v9.2s, v27.s[1]
+  str q18, [x0, #128]
+  smlal2 v24.2d, v9.4s, v27.s[0]
+  smlal2 v10.2d, v4.4s, v3.4s
+  ldr q1, [x1, #176]
+  srsra v24.2d, v20.2d, #28
+  dup v14.2d, x4
+  smlal v10.2d, v1.2s, v3.2s
+  add v2.4s, v1.4s, v1.4s
+  uzp1 v15.4s, v20.4s, v24.4s
+  ext v19.16b, v2.16b, v2.16b, #8
+  shl v8.4s, v15.4s, #4
+  smlal2 v14.2d, v19.4s, v3.4s
+  sshr v31.4s, v8.4s, #4
+  dup v30.2d, x25
+  ldp x25, x26, [sp, #112]
+  str q31, [x0, #144]
+  smlal2 v30.2d, v1.4s, v3.4s
+  smlal2 v10.2d, v23.4s, v27.s[3]
+  smlal v10.2d, v9.2s, v27.s[2]
+  smlal2 v10.2d, v9.4s, v27.s[1]
+  smlal v14.2d, v9.2s, v27.s[3]
+  smlal2 v14.2d, v9.4s, v27.s[2]
+  smlal2 v30.2d, v9.4s, v27.s[3]
+  ldp d8, d9, [sp, #0]
+  srsra v10.2d, v24.2d, #28
+  srsra v14.2d, v10.2d, #28
+  uzp1 v21.4s, v10.4s, v14.4s
+  ldp d10, d11, [sp, #16]
+  srsra v30.2d, v14.2d, #28
+  ldp d14, d15, [sp, #48]
+  shl v25.4s, v21.4s, #4
+  sshr v6.4s, v25.4s, #4
+  srshr v13.2d, v30.2d, #28
+  str q6, [x0, #160]
+  uzp1 v0.4s, v30.4s, v13.4s
+  ldp d12, d13, [sp, #32]
+  shl v28.4s, v0.4s, #4
+  sshr v17.4s, v28.4s, #4
+  str q17, [x0, #176]
+  add sp, sp, #256
   ret
   .size p667_routine_sqr, . - p667_routine_sqr
 

@@ -52,7 +52,6 @@ FORMS = long_products() | {
     "scalar_double": Form("add x{0}, x{0}, x{0}", Unit.ALU, accumulates=True),
     "scalar_multiply": Form("smull x{0}, w{1}, w{2}", Unit.MULTIPLY),
     "scalar_multiply_add": Form("smaddl x{0}, w{1}, w{2}, x{0}", Unit.MULTIPLY, accumulates=True),
-    "scalar_multiply_sub": Form("smsubl x{0}, w{1}, w{2}, x{0}", Unit.MULTIPLY, accumulates=True),
 }
 
 

@@ -7,19 +7,28 @@ Montgomery's method adds the multiple of p that clears the low half of the colum
 p = -1 mod 2^radix, so a low column's limb q is its own quotient digit. Adding q*p takes q from that column and adds
 q*(p + 1) to later ones, and the low limbs of p + 1 are zero and cost nothing.
 
-AArch64's scalar multiplier runs beside the vector one. It computes a part of some columns, and the vector side starts
+AArch64's scalar multiplier runs beside the vector one. It computes a part of each column, and the vector side starts
 its sums from those values. limbs.py proves that no column overflows.
 """
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cache
 
 from ..limbs import Limbs
 from .program import Address, Bank, Op, Program, Value, weave
 from .sums import argument, pair_of, sign_extend
 
 HALVES = ("low", "high")
-Factors = tuple[list[Value], list[Value]]
+
+
+@dataclass(frozen=True)
+class Product:
+    """x*y, lane by lane. Where `doubled` holds 2x, the terms (i, j) with i < j count twice and those with i > j not."""
+
+    x: list[Value]
+    y: list[Value]
+    doubled: list[Value] | None = None
 
 
 @dataclass(frozen=True)
@@ -27,8 +36,7 @@ class Plan:
     """How a routine is laid out. It changes the speed and never the result."""
 
     tile: int  # columns in vector registers at once
-    scalar_tile: int = 0  # the same in scalar registers; 0 leaves the scalar multiplier idle
-    scalar_columns: int = 0  # how many of a square's top columns are the scalar multiplier's
+    scalar_tile: int = 1  # the same in scalar registers
     rate: float = 1.0  # scalar instructions to a vector one
     lead: int = 8  # instructions by which a scalar result is early
     vectors: int = 32  # registers to use
@@ -38,9 +46,9 @@ def tiles(columns: range, width: int) -> Iterator[range]:
     return (columns[start : start + width] for start in range(0, len(columns), width))
 
 
-def terms(limbs: Limbs, tile: range) -> Iterator[tuple[int, int]]:
+def terms(count: int, tile: range) -> Iterator[tuple[int, int]]:
     """The limb products (i, j) of a tile, row by row."""
-    return ((i, k - i) for i in range(limbs.count) for k in tile if 0 <= k - i < limbs.count)
+    return ((i, k - i) for i in range(count) for k in tile if 0 <= k - i < count)
 
 
 class Columns:
@@ -65,8 +73,11 @@ class Columns:
         else:
             self.sums[column] = self.program.new(f"multiply_long_{variant}", x, y, immediate=lane)
 
-    def add_product(self, factors: Factors, i: int, j: int) -> None:
-        x, y, variant = factors[0][i // 2], factors[1][j // 2], f"{HALVES[i % 2]}_{HALVES[j % 2]}"
+    def add_term(self, product: Product, i: int, j: int) -> None:
+        if product.doubled and i > j:
+            return
+        left = product.doubled if product.doubled and i < j else product.x
+        x, y, variant = left[i // 2], product.y[j // 2], f"{HALVES[i % 2]}_{HALVES[j % 2]}"
         if f"multiply_add_{variant}" not in self.program.forms:
             # AArch64 takes the same half of both registers, so x's two limbs change places first.
             x = self.swapped.setdefault(x, self.program.lazy("straddle", x, x))
@@ -115,7 +126,7 @@ class Columns:
 
     def reduce(self, tile: range) -> None:
         """Goes column by column, which hides the carries' latency, if the operands fit in registers; else by rows."""
-        wanted = [(i, j) for i, j in terms(self.limbs, tile) if j >= self.limbs.zeros]
+        wanted = [(i, j) for i, j in terms(self.limbs.count, tile) if j >= self.limbs.zeros]
         digit_registers = {i // 2 for i, _ in wanted}
         successor_registers = {j // (4 if self.by_element else 2) for _, j in wanted}
         if len(tile) + len(digit_registers) + len(successor_registers) < self.plan.vectors:
@@ -126,12 +137,12 @@ class Columns:
             self.add_multiple_of_p(i, j)
         self.finish_before(tile.stop)
 
-    def run(self, products: list[Factors], product_columns: int) -> None:
-        """Sums the lowest `product_columns` of the products. The first values of the later columns hold the rest."""
+    def run(self, products: list[Product]) -> None:
+        """Adds the products to the columns' first values, and stores the reduced sum."""
         for tile in tiles(range(2 * self.limbs.count), self.plan.tile):
-            for factors in products:
-                for i, j in terms(self.limbs, range(tile.start, min(tile.stop, product_columns))):
-                    self.add_product(factors, i, j)
+            for product in products:
+                for i, j in terms(self.limbs.count, tile):
+                    self.add_term(product, i, j)
             self.reduce(tile)
 
 
@@ -164,89 +175,23 @@ def part(name: str, lane: int, limbs: Limbs) -> list[Value]:
     return [Value(Bank.LIMB, Address(name, Bank.LIMB.value * (2 * i + lane))) for i in range(limbs.count)]
 
 
-def scalar_term(scalar: Program, sums: dict[int, Value], column: int, x: Value, y: Value, verb: str = "add") -> None:
-    if column in sums:
-        scalar.into(sums[column], f"scalar_multiply_{verb}", x, y)
-    else:
-        sums[column] = scalar.new("scalar_multiply", x, y, bank=Bank.COLUMN)
-
-
 def multiply_in_vectors(program: Program, limbs: Limbs, plan: Plan) -> None:
     """a*b = a*b0 + (a*i)*b1: four multiplications in Fp, for a CPU whose scalar multiplier does not help."""
     a, b, signs = argument("a", limbs), argument("b", limbs), program.memory.constant(-1, 1, -1, 1)
     products = [
-        (a, [program.new("repeat_re", pair) for pair in b]),
-        (
+        Product(a, [program.new("repeat_re", pair) for pair in b]),
+        Product(
             [program.new("multiply", program.new("swap_parts", pair), signs) for pair in a],
             [program.new("repeat_im", pair) for pair in b],
         ),
     ]
     preparation = len(program.ops)
-    Columns(program, limbs, plan, lambda _: None).run(products, 2 * limbs.count)
+    Columns(program, limbs, plan, lambda _: None).run(products)
     prepare_on_first_use(program, preparation)
 
 
-def multiply(program: Program, limbs: Limbs, plan: Plan) -> None:
-    """a*b = (s + a0(b0 - b1)) + (s + a1(b0 + b1))i, for s = (a0 - a1)b1. That is three multiplications in Fp. The
-    scalar multiplier computes s, from which both lanes start."""
-    if not plan.scalar_tile:
-        return multiply_in_vectors(program, limbs, plan)
-    scalar, shared, differences = Program(program.forms, program.memory), dict[int, Value](), list[Value]()
-    a0, a1, b1 = part("a", 0, limbs), part("a", 1, limbs), part("b", 1, limbs)
-    for tile in tiles(range(2 * limbs.count), plan.scalar_tile):
-        for i, j in terms(limbs, tile):
-            if i == len(differences):
-                differences.append(scalar.new("scalar_sub", a0[i], a1[i], bank=Bank.LIMB))
-            scalar_term(scalar, shared, i + j, differences[i], b1[j])
-
-    signs = program.memory.constant(-1, 1, -1, 1)
-    # (b0, b1) + (b1, b0)*(-1, 1) = (b0 - b1, b0 + b1).
-    combined_b = [
-        program.into(pair, "add_product", program.new("swap_parts", pair), signs) for pair in argument("b", limbs)
-    ]
-    preparation = len(program.ops)
-    columns = Columns(program, limbs, plan, lambda k: program.new("repeat_scalar", shared[k]))
-    columns.run([(argument("a", limbs), combined_b)], 2 * limbs.count)
-    prepare_on_first_use(program, preparation)
-    program.ops[:] = weave(program.ops, scalar.ops, plan.rate, plan.lead)
-    return None
-
-
-def square_columns(scalar: Program, limbs: Limbs, plan: Plan, columns: range) -> dict[int, Value]:
-    """Whole columns of a^2 = a0^2 - a1^2 + 2 a0 a1 i, on the stack. A column takes each pair of different limbs once,
-    and is then doubled. The middle term of an even column is in Re only once, so it comes after the doubling."""
-    re, im, stored = dict[int, Value](), dict[int, Value](), {}
-    a0, a1 = part("a", 0, limbs), part("a", 1, limbs)
-    for tile in tiles(columns, plan.scalar_tile or 1):
-        for i, j in terms(limbs, tile):
-            if i < j:
-                scalar_term(scalar, re, i + j, a0[i], a0[j])
-                scalar_term(scalar, re, i + j, a1[i], a1[j], "sub")
-                scalar_term(scalar, im, i + j, a1[i], a0[j])
-            if i <= j:
-                scalar_term(scalar, im, i + j, a0[i], a1[j])
-            if j - i in (0, 1):  # the last term of its column
-                k = i + j
-                for sums in (re, im):
-                    if k in sums:
-                        scalar.into(sums[k], "scalar_double")
-                if i == j:
-                    scalar_term(scalar, re, k, a0[i], a0[i])
-                    scalar_term(scalar, re, k, a1[i], a1[i], "sub")
-                slot = scalar.memory.slot(Bank.VECTOR)
-                scalar.store(slot, re[k], im[k])
-                stored[k] = Value(Bank.VECTOR, slot)
-    return stored
-
-
-def square(program: Program, limbs: Limbs, plan: Plan) -> None:
-    """a^2 = (a0 - a1)(a0 + a1) + (2 a1)(a0)i. The two lanes take it all, so the scalar multiplier relieves them of the
-    top columns, which they need last."""
-    end = 2 * limbs.count - 1
-    split = max(end - plan.scalar_columns, limbs.count)
-    scalar = Program(program.forms, program.memory)
-    stored = square_columns(scalar, limbs, plan, range(split, end))
-
+def square_in_vectors(program: Program, limbs: Limbs, plan: Plan) -> None:
+    """a^2 = (a0 - a1)(a0 + a1) + (2 a1)(a0)i, for such a CPU."""
     signs, real = program.memory.constant(-1, 1, -1, 1), program.memory.constant(-1, 0, -1, 0)
     left, right = [], []
     for pair in argument("a", limbs):
@@ -254,20 +199,58 @@ def square(program: Program, limbs: Limbs, plan: Plan) -> None:
         right.append(program.new("add", program.new("swap_parts", pair), program.new("and", pair, real)))
         left.append(program.into(pair, "add_product", program.new("repeat_im", pair), signs))
     preparation = len(program.ops)
-    Columns(program, limbs, plan, stored.get).run([(left, right)], split)
+    Columns(program, limbs, plan, lambda _: None).run([Product(left, right)])
+    prepare_on_first_use(program, preparation)
+
+
+def scalar_product(
+    scalar: Program, plan: Plan, x: Callable[[int], Value], y: list[Value], *, symmetric: bool
+) -> dict[int, Value]:
+    """The columns of x*y. It forms each limb of x once, where it is first wanted."""
+    sums, limb = dict[int, Value](), cache(x)
+    doubled = cache(lambda i: scalar.new("scalar_add", limb(i), limb(i), bank=Bank.LIMB))
+    for tile in tiles(range(2 * len(y)), plan.scalar_tile):
+        for i, j in terms(len(y), tile):
+            if symmetric and i > j:
+                continue
+            factor = doubled(i) if symmetric and i < j else limb(i)
+            if i + j in sums:
+                scalar.into(sums[i + j], "scalar_multiply_add", factor, y[j])
+            else:
+                sums[i + j] = scalar.new("scalar_multiply", factor, y[j], bank=Bank.COLUMN)
+    return sums
+
+
+def multiply(program: Program, limbs: Limbs, plan: Plan, *, squaring: bool = False) -> None:
+    """a*b = (s + a0(b0 - b1)) + (s + a1(b0 + b1))i, for s = (a0 - a1)b1. That is three multiplications in Fp. The
+    scalar multiplier computes s, from which both lanes start.
+
+    The formula also holds for one limb of a and one of b. So in a square the three products of the term (i, j) sum to
+    the same as those of (j, i), though no one of them does, and all three can leave out the terms with i > j.
+    """
+    second, scalar = "a" if squaring else "b", Program(program.forms, program.memory)
+    a0, a1 = part("a", 0, limbs), part("a", 1, limbs)
+    b1 = a1 if squaring else part("b", 1, limbs)
+    shared = scalar_product(
+        scalar, plan, lambda i: scalar.new("scalar_sub", a0[i], a1[i], bank=Bank.LIMB), b1, symmetric=squaring
+    )
+
+    a, signs = argument("a", limbs), program.memory.constant(-1, 1, -1, 1)
+    # (b0, b1) + (b1, b0)*(-1, 1) = (b0 - b1, b0 + b1).
+    combined_b = [
+        program.into(pair, "add_product", program.new("swap_parts", pair), signs) for pair in argument(second, limbs)
+    ]
+    doubled = [program.lazy("add", pair, pair) for pair in a] if squaring else None
+    preparation = len(program.ops)
+    columns = Columns(program, limbs, plan, lambda k: program.new("repeat_scalar", shared[k]))
+    columns.run([Product(a, combined_b, doubled)])
     prepare_on_first_use(program, preparation)
     program.ops[:] = weave(program.ops, scalar.ops, plan.rate, plan.lead)
 
 
 def square_real(program: Program, limbs: Limbs, plan: Plan) -> None:
     """a0^2, for an a in Fp. The scalar multiplier squares, and the vector one reduces, with its second lane at zero."""
-    scalar, sums, a0 = Program(program.forms, program.memory), dict[int, Value](), part("a", 0, limbs)
-    doubled: dict[int, Value] = {}
-    for tile in tiles(range(2 * limbs.count), plan.scalar_tile):
-        for i, j in terms(limbs, tile):
-            if i < j and i not in doubled:
-                doubled[i] = scalar.new("scalar_add", a0[i], a0[i], bank=Bank.LIMB)
-            if i <= j:
-                scalar_term(scalar, sums, i + j, doubled[i] if i < j else a0[i], a0[j])
-    Columns(program, limbs, plan, lambda k: program.new("scalar_as_real", sums[k])).run([], 0)
+    scalar, a0 = Program(program.forms, program.memory), part("a", 0, limbs)
+    sums = scalar_product(scalar, plan, a0.__getitem__, a0, symmetric=True)
+    Columns(program, limbs, plan, lambda k: program.new("scalar_as_real", sums[k])).run([])
     program.ops[:] = weave(program.ops, scalar.ops, plan.rate, plan.lead)
