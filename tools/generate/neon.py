@@ -13,8 +13,14 @@ from .primes import Prime
 # Plans for the product and the square, by the number of limbs that they suit best. They were found by searching for the
 # fewest modelled cycles on both cores; a new prime takes the nearest.
 AARCH64_PLANS = {
-    10: (Plan(1, 1, rate=0.85, vectors=24), Plan(2, 1, rate=1.1, lead=4, vectors=24)),
-    12: (Plan(1, 1, rate=1.1, lead=4), Plan(2, 1, rate=1.1, lead=4, vectors=24)),
+    10: (
+        Plan(1, 1, rate=1.3, lead=4, vectors=24, scalars=20, rest=6),
+        Plan(2, 1, rate=1.6, lead=0, notice=4, vectors=24, scalars=14, rest=2),
+    ),
+    12: (
+        Plan(2, 1, rate=1.0, lead=2, notice=4, scalars=24, rest=2),
+        Plan(2, 1, rate=0.7, lead=0, notice=4, vectors=24, scalars=14),
+    ),
     19: (Plan(3, 3, rate=1.3), Plan(2, 2, rate=1.1, lead=16)),
     24: (Plan(4, 4, rate=1.1, lead=16), Plan(4, 4, rate=1.1, lead=4)),
     27: (Plan(5, 5, rate=1.1, lead=16), Plan(4, 4, rate=0.7, lead=4)),

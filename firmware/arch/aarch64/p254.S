@@ -170,7 +170,7 @@ p254_routine_reduce:
   .global p254_routine_mul
   .type p254_routine_mul, %function
 p254_routine_mul:
-  sub sp, sp, #96
+  sub sp, sp, #48
   adr x3, .Lmul_table
   ldp q0, q2, [x2, #0]
   rev64 v1.4s, v0.4s
@@ -182,255 +182,255 @@ p254_routine_mul:
   mla v0.4s, v1.4s, v4.4s
   stp x23, x24, [sp, #32]
   mla v2.4s, v3.4s, v4.4s
-  stp x25, x26, [sp, #48]
-  rev64 v6.4s, v5.4s
-  stp x27, x28, [sp, #64]
-  ldr q16, [x1, #0]
-  mla v5.4s, v6.4s, v4.4s
-  str x30, [sp, #80]
-  ldr q21, [x1, #16]
-  ext v18.16b, v16.16b, v16.16b, #8
   ldp w4, w5, [x1, #0]
+  rev64 v6.4s, v5.4s
   ldr w7, [x2, #4]
-  ext v23.16b, v21.16b, v21.16b, #8
-  ldr w9, [x2, #12]
+  ldr q16, [x1, #0]
   sub w6, w4, w5
+  mla v5.4s, v6.4s, v4.4s
+  smull x8, w6, w7
+  ldr q21, [x1, #16]
+  dup v7.2d, x8
+  ldr w9, [x2, #12]
+  ext v18.16b, v16.16b, v16.16b, #8
   ldp w11, w12, [x1, #8]
+  smlal v7.2d, v16.2s, v0.2s
+  ldr w14, [x2, #20]
+  ext v23.16b, v21.16b, v21.16b, #8
+  smull x10, w6, w9
   ldr q24, [x2, #48]
   sub w13, w11, w12
-  smull x8, w6, w7
-  smull x10, w6, w9
-  ldr w14, [x2, #20]
-  rev64 v25.4s, v24.4s
   smaddl x10, w13, w7, x10
-  dup v7.2d, x8
   ldp w16, w17, [x1, #16]
   ldr w20, [x2, #28]
-  smlal v7.2d, v16.2s, v0.2s
+  rev64 v25.4s, v24.4s
   smull x15, w6, w14
   dup v17.2d, x10
   smaddl x15, w13, w9, x15
   sub w19, w16, w17
-  smull x21, w6, w20
+  ldr q28, [x1, #32]
   smlal2 v17.2d, v18.4s, v0.4s
   smaddl x15, w19, w7, x15
   smlal v17.2d, v18.2s, v0.2s
-  smaddl x21, w13, w14, x21
-  ldr q28, [x1, #32]
-  dup v20.2d, x15
-  smaddl x21, w19, w9, x21
-  ssra v17.2d, v7.2d, #26
-  ldp w22, w23, [x1, #24]
-  smlal v20.2d, v16.2s, v2.2s
-  ldr w25, [x2, #36]
-  smlal2 v20.2d, v16.4s, v0.4s
-  ldp w27, w28, [x1, #32]
-  smlal v20.2d, v21.2s, v0.2s
-  sub w24, w22, w23
-  uzp1 v19.4s, v7.4s, v17.4s
-  smaddl x21, w24, w7, x21
-  bic v19.4s, #252, lsl #24
-  smull x26, w6, w25
+  smull x21, w6, w20
   ldr q29, [x3, #16]
-  sub w30, w27, w28
-  ssra v20.2d, v17.2d, #26
-  smaddl x26, w13, w20, x26
-  dup v22.2d, x21
-  smaddl x26, w19, w14, x26
+  dup v20.2d, x15
+  smaddl x21, w13, w14, x21
+  ssra v17.2d, v7.2d, #26
+  smaddl x21, w19, w9, x21
+  smlal v20.2d, v16.2s, v2.2s
+  ldp w22, w23, [x1, #24]
+  smlal2 v20.2d, v16.4s, v0.4s
+  ldr w4, [x2, #36]
+  smlal v20.2d, v21.2s, v0.2s
+  ldp w11, w12, [x1, #32]
+  uzp1 v19.4s, v7.4s, v17.4s
+  sub w24, w22, w23
+  bic v19.4s, #252, lsl #24
+  smaddl x21, w24, w7, x21
   mla v24.4s, v25.4s, v4.4s
-  smaddl x26, w24, w9, x26
-  smlal2 v22.2d, v18.4s, v2.4s
-  smaddl x26, w30, w7, x26
-  smlal v22.2d, v18.2s, v2.2s
-  ldr w4, [x2, #44]
-  smlal2 v22.2d, v23.4s, v0.4s
-  ldp w11, w12, [x1, #40]
-  smlal v22.2d, v23.2s, v0.2s
-  ldr w17, [x2, #52]
-  dup v27.2d, x26
   smull x5, w6, w4
+  ssra v20.2d, v17.2d, #26
+  smaddl x5, w13, w20, x5
+  dup v22.2d, x21
+  smaddl x5, w19, w14, x5
   ext v31.16b, v28.16b, v28.16b, #8
-  smaddl x5, w13, w25, x5
-  smlal v27.2d, v16.2s, v5.2s
-  smaddl x5, w19, w20, x5
-  ssra v22.2d, v20.2d, #26
-  smaddl x5, w24, w14, x5
-  smlal2 v27.2d, v16.4s, v2.4s
-  smaddl x5, w30, w9, x5
-  smlal v27.2d, v21.2s, v2.2s
-  sub w16, w11, w12
-  smlal2 v27.2d, v21.4s, v0.4s
-  smaddl x5, w16, w7, x5
-  uzp1 v26.4s, v20.4s, v22.4s
-  smull x8, w6, w17
-  bic v26.4s, #252, lsl #24
-  smaddl x8, w13, w4, x8
-  smlal v27.2d, v28.2s, v0.2s
-  smaddl x8, w19, w25, x8
-  smlal v27.2d, v19.2s, v29.s[0]
-  smaddl x8, w24, w20, x8
-  dup v30.2d, x5
-  smaddl x8, w30, w14, x8
+  smaddl x5, w24, w9, x5
+  smlal2 v22.2d, v18.4s, v2.4s
+  sub w8, w11, w12
+  smlal v22.2d, v18.2s, v2.2s
+  smaddl x5, w8, w7, x5
+  smlal2 v22.2d, v23.4s, v0.4s
+  ldr w10, [x2, #44]
+  smlal v22.2d, v23.2s, v0.2s
+  ldp w17, w15, [x1, #40]
+  dup v27.2d, x5
+  ldr w23, [x2, #52]
   ldr q7, [x2, #64]
-  ssra v27.2d, v22.2d, #26
-  smaddl x8, w16, w9, x8
+  sub w22, w17, w15
+  ssra v22.2d, v20.2d, #26
+  smull x16, w6, w10
+  smlal v27.2d, v16.2s, v5.2s
+  smaddl x16, w13, w4, x16
+  smlal2 v27.2d, v16.4s, v2.4s
+  smaddl x16, w19, w20, x16
+  smlal v27.2d, v21.2s, v2.2s
+  smaddl x16, w24, w14, x16
+  uzp1 v26.4s, v20.4s, v22.4s
+  smaddl x16, w8, w9, x16
+  bic v26.4s, #252, lsl #24
+  smaddl x16, w22, w7, x16
+  smlal2 v27.2d, v21.4s, v0.4s
+  smull x21, w6, w23
+  smlal v27.2d, v28.2s, v0.2s
+  smaddl x21, w13, w10, x21
+  smlal v27.2d, v19.2s, v29.s[0]
+  smaddl x21, w19, w4, x21
+  dup v30.2d, x16
+  smaddl x21, w24, w20, x21
+  rev64 v6.4s, v7.4s
+  smaddl x21, w8, w14, x21
   smlal2 v30.2d, v18.4s, v5.4s
-  ldp w10, w22, [x1, #48]
+  smaddl x21, w22, w9, x21
+  ssra v27.2d, v22.2d, #26
+  ldp w11, w12, [x1, #48]
   smlal v30.2d, v18.2s, v5.2s
   ldr w15, [x2, #60]
   smlal2 v30.2d, v23.4s, v2.4s
-  ldp w28, w21, [x1, #56]
   smlal v30.2d, v23.2s, v2.2s
-  sub w23, w10, w22
+  sub w5, w11, w12
   smlal2 v30.2d, v31.4s, v0.4s
-  smaddl x8, w23, w7, x8
-  smlal v30.2d, v31.2s, v0.2s
-  smull x27, w6, w15
-  smlal v30.2d, v19.2s, v29.s[1]
-  smaddl x27, w13, w17, x27
-  smlal2 v30.2d, v19.4s, v29.s[0]
-  smaddl x27, w19, w4, x27
-  dup v3.2d, x8
-  smaddl x27, w24, w25, x27
-  rev64 v6.4s, v7.4s
-  smaddl x27, w30, w20, x27
-  smlal v3.2d, v16.2s, v24.2s
-  smaddl x27, w16, w14, x27
-  ssra v30.2d, v27.2d, #26
-  smaddl x27, w23, w9, x27
-  smlal2 v3.2d, v16.4s, v5.4s
-  sub w11, w28, w21
-  smlal v3.2d, v21.2s, v5.2s
-  smaddl x27, w11, w7, x27
-  smlal2 v3.2d, v21.4s, v2.4s
-  ldr w12, [x2, #68]
-  uzp1 v1.4s, v27.4s, v30.4s
-  ldp w5, w10, [x1, #64]
-  bic v1.4s, #252, lsl #24
-  ldr w8, [x2, #76]
-  smlal v3.2d, v28.2s, v2.2s
-  smull x26, w6, w12
-  smlal2 v3.2d, v28.4s, v0.4s
-  smaddl x26, w13, w15, x26
-  ldr q17, [x1, #48]
-  sub w22, w5, w10
-  dup v20.2d, x27
-  smaddl x26, w19, w17, x26
-  mla v7.4s, v6.4s, v4.4s
-  smaddl x26, w24, w4, x26
-  smlal v3.2d, v17.2s, v0.2s
-  smaddl x26, w30, w25, x26
-  smlal v3.2d, v19.2s, v29.s[2]
-  smaddl x26, w16, w20, x26
-  smlal2 v3.2d, v19.4s, v29.s[1]
-  smaddl x26, w23, w14, x26
-  smlal v3.2d, v26.2s, v29.s[0]
-  smaddl x26, w11, w9, x26
-  smlal2 v20.2d, v18.4s, v24.4s
-  smaddl x26, w22, w7, x26
-  smlal v20.2d, v18.2s, v24.2s
-  smull x21, w6, w8
-  smlal2 v20.2d, v23.4s, v5.4s
-  smaddl x21, w13, w12, x21
-  ssra v3.2d, v30.2d, #26
-  smaddl x21, w19, w15, x21
-  smlal v20.2d, v23.2s, v5.2s
-  smaddl x21, w24, w17, x21
-  smlal2 v20.2d, v31.4s, v2.4s
-  smaddl x21, w30, w4, x21
-  smlal v20.2d, v31.2s, v2.2s
-  smaddl x21, w16, w25, x21
-  ext v22.16b, v17.16b, v17.16b, #8
-  smaddl x21, w23, w20, x21
-  dup v27.2d, x26
-  smaddl x21, w11, w14, x21
-  smlal2 v20.2d, v22.4s, v0.4s
-  smaddl x21, w22, w9, x21
-  smlal v20.2d, v22.2s, v0.2s
-  ldp w28, w27, [x1, #72]
-  smlal v20.2d, v19.2s, v29.s[3]
-  smull x10, w13, w8
-  smlal2 v20.2d, v19.4s, v29.s[2]
-  smaddl x10, w19, w12, x10
-  smlal v20.2d, v26.2s, v29.s[1]
-  sub w5, w28, w27
-  smlal2 v20.2d, v26.4s, v29.s[0]
   smaddl x21, w5, w7, x21
+  smlal v30.2d, v31.2s, v0.2s
+  smull x17, w6, w15
+  smlal v30.2d, v19.2s, v29.s[1]
+  smaddl x17, w13, w23, x17
+  smlal2 v30.2d, v19.4s, v29.s[0]
+  smaddl x17, w19, w10, x17
+  dup v3.2d, x21
+  smaddl x17, w24, w4, x17
+  ldr q17, [x1, #48]
+  ssra v30.2d, v27.2d, #26
+  smaddl x17, w8, w20, x17
+  smlal v3.2d, v16.2s, v24.2s
+  smaddl x17, w22, w14, x17
+  smlal2 v3.2d, v16.4s, v5.4s
+  smaddl x17, w5, w9, x17
+  smlal v3.2d, v21.2s, v5.2s
+  ldp w16, w11, [x1, #56]
+  uzp1 v1.4s, v27.4s, v30.4s
+  ldr w21, [x2, #68]
+  bic v1.4s, #252, lsl #24
+  smlal2 v3.2d, v21.4s, v2.4s
+  sub w12, w16, w11
+  smlal v3.2d, v28.2s, v2.2s
+  smaddl x17, w12, w7, x17
+  smlal2 v3.2d, v28.4s, v0.4s
+  smull x11, w6, w21
+  smlal v3.2d, v17.2s, v0.2s
+  smaddl x11, w13, w15, x11
+  smlal v3.2d, v19.2s, v29.s[2]
+  smaddl x11, w19, w23, x11
+  smlal2 v3.2d, v19.4s, v29.s[1]
+  smaddl x11, w24, w10, x11
+  smlal v3.2d, v26.2s, v29.s[0]
+  smaddl x11, w8, w4, x11
+  dup v20.2d, x17
+  smaddl x11, w22, w20, x11
+  mla v7.4s, v6.4s, v4.4s
+  smaddl x11, w5, w14, x11
+  smlal2 v20.2d, v18.4s, v24.4s
+  smaddl x11, w12, w9, x11
+  ssra v3.2d, v30.2d, #26
+  ldp w16, w17, [x1, #64]
+  smlal v20.2d, v18.2s, v24.2s
+  smlal2 v20.2d, v23.4s, v5.4s
+  smlal v20.2d, v23.2s, v5.2s
+  sub w4, w16, w17
+  smlal2 v20.2d, v31.4s, v2.4s
+  smaddl x11, w4, w7, x11
+  smlal v20.2d, v31.2s, v2.2s
+  ldr w16, [x2, #76]
+  ext v22.16b, v17.16b, v17.16b, #8
+  dup v27.2d, x11
+  ldr w11, [x2, #36]
+  smlal2 v20.2d, v22.4s, v0.4s
+  smull x17, w6, w16
+  smlal v20.2d, v22.2s, v0.2s
+  smaddl x17, w13, w21, x17
+  smlal v20.2d, v19.2s, v29.s[3]
+  smaddl x17, w19, w15, x17
+  smlal2 v20.2d, v19.4s, v29.s[2]
+  smaddl x17, w24, w23, x17
+  smlal v20.2d, v26.2s, v29.s[1]
+  smaddl x17, w8, w10, x17
+  smlal2 v20.2d, v26.4s, v29.s[0]
+  smaddl x17, w22, w11, x17
   smlal v27.2d, v16.2s, v7.2s
-  smaddl x10, w24, w15, x10
+  smaddl x17, w5, w20, x17
   smlal2 v27.2d, v16.4s, v24.4s
-  smaddl x10, w30, w17, x10
+  smaddl x17, w12, w14, x17
   smlal v27.2d, v21.2s, v24.2s
-  smaddl x10, w16, w4, x10
+  smaddl x17, w4, w9, x17
   ssra v20.2d, v3.2d, #26
-  smaddl x10, w23, w25, x10
+  ldp w6, w11, [x1, #72]
   smlal2 v27.2d, v21.4s, v5.4s
-  smaddl x10, w11, w20, x10
   smlal v27.2d, v28.2s, v5.2s
-  smaddl x10, w22, w14, x10
   smlal2 v27.2d, v28.4s, v2.4s
-  smaddl x10, w5, w9, x10
+  sub w10, w6, w11
   uzp1 v25.4s, v3.4s, v20.4s
-  smull x6, w19, w8
+  smaddl x17, w10, w7, x17
   bic v25.4s, #252, lsl #24
-  smaddl x6, w24, w12, x6
+  smull x6, w13, w16
   smlal v27.2d, v17.2s, v2.2s
-  smaddl x6, w30, w15, x6
+  smaddl x6, w19, w21, x6
   smlal2 v27.2d, v17.4s, v0.4s
-  smaddl x6, w16, w17, x6
+  smaddl x6, w24, w15, x6
   ldr q30, [x1, #64]
   ldr q4, [x3, #32]
   smlal v27.2d, v30.2s, v0.2s
-  smaddl x6, w23, w4, x6
-  dup v6.2d, x21
-  smaddl x6, w11, w25, x6
+  smaddl x6, w8, w23, x6
+  dup v6.2d, x17
+  ldr w11, [x2, #44]
   smlal v27.2d, v19.2s, v4.s[0]
-  smaddl x6, w22, w20, x6
+  ldr w7, [x2, #36]
   smlal2 v27.2d, v19.4s, v29.s[3]
-  smaddl x6, w5, w14, x6
+  smull x17, w19, w16
   smlal v27.2d, v26.2s, v29.s[2]
-  smull x26, w24, w8
+  smaddl x6, w22, w11, x6
   smlal2 v27.2d, v26.4s, v29.s[1]
+  smaddl x6, w5, w7, x6
   smlal v27.2d, v1.2s, v29.s[0]
-  smaddl x26, w30, w12, x26
+  smaddl x6, w12, w20, x6
   smlal2 v6.2d, v18.4s, v7.4s
+  smaddl x6, w4, w14, x6
   smlal v6.2d, v18.2s, v7.2s
-  smaddl x26, w16, w15, x26
+  smaddl x6, w10, w9, x6
   smlal2 v6.2d, v23.4s, v24.4s
-  smaddl x26, w23, w17, x26
+  smaddl x17, w24, w21, x17
   ssra v27.2d, v20.2d, #26
-  smaddl x26, w11, w4, x26
+  smaddl x17, w8, w15, x17
   smlal v6.2d, v23.2s, v24.2s
-  smaddl x26, w22, w25, x26
+  smaddl x17, w22, w23, x17
   smlal2 v6.2d, v31.4s, v5.4s
-  smaddl x26, w5, w20, x26
+  smaddl x17, w5, w11, x17
   smlal v6.2d, v31.2s, v5.2s
+  smaddl x17, w12, w7, x17
   smlal2 v6.2d, v22.4s, v2.4s
+  smaddl x17, w4, w20, x17
   smlal v6.2d, v22.2s, v2.2s
+  smaddl x17, w10, w14, x17
   ext v3.16b, v30.16b, v30.16b, #8
-  dup v22.2d, x10
+  smull x13, w24, w16
+  dup v22.2d, x6
+  smaddl x13, w8, w21, x13
   smlal2 v6.2d, v3.4s, v0.4s
+  smaddl x13, w22, w15, x13
   smlal v6.2d, v3.2s, v0.2s
+  smaddl x13, w5, w23, x13
   smlal v6.2d, v19.2s, v4.s[1]
+  smaddl x13, w12, w11, x13
   smlal2 v6.2d, v19.4s, v4.s[0]
+  smaddl x13, w4, w7, x13
   smlal v6.2d, v26.2s, v29.s[3]
-  smull x27, w30, w8
+  smaddl x13, w10, w20, x13
   smlal2 v6.2d, v26.4s, v29.s[2]
-  smaddl x27, w16, w12, x27
   smlal v6.2d, v1.2s, v29.s[1]
-  smaddl x27, w23, w15, x27
   smlal2 v6.2d, v1.4s, v29.s[0]
-  smaddl x27, w11, w17, x27
   smlal2 v22.2d, v16.4s, v7.4s
-  smaddl x27, w22, w4, x27
   smlal v22.2d, v21.2s, v7.2s
-  smaddl x27, w5, w25, x27
   smlal2 v22.2d, v21.4s, v24.4s
+  smull x9, w8, w16
   srsra v6.2d, v27.2d, #26
+  smaddl x9, w22, w21, x9
   smlal v22.2d, v28.2s, v24.2s
+  smaddl x9, w5, w15, x9
   smlal2 v22.2d, v28.4s, v5.4s
+  smaddl x9, w12, w23, x9
   smlal v22.2d, v17.2s, v5.2s
+  smaddl x9, w4, w11, x9
   uzp1 v20.4s, v27.4s, v6.4s
+  smaddl x9, w10, w7, x9
   smlal2 v22.2d, v17.4s, v2.4s
   shl v18.4s, v20.4s, #6
   smlal v22.2d, v30.2s, v2.2s
@@ -439,36 +439,36 @@ p254_routine_mul:
   smlal2 v22.2d, v19.4s, v4.s[1]
   smlal v22.2d, v26.2s, v4.s[0]
   smlal2 v22.2d, v26.4s, v29.s[3]
-  smull x28, w16, w8
   smlal v22.2d, v1.2s, v29.s[2]
-  smaddl x28, w23, w12, x28
   smlal2 v22.2d, v1.4s, v29.s[1]
-  smaddl x28, w11, w15, x28
   smlal v22.2d, v25.2s, v29.s[0]
-  smaddl x28, w22, w17, x28
-  dup v27.2d, x6
-  smaddl x28, w5, w4, x28
+  dup v27.2d, x17
   ext v20.16b, v17.16b, v17.16b, #8
+  smull x6, w22, w16
   smlal2 v27.2d, v23.4s, v7.4s
+  smaddl x6, w5, w21, x6
   srsra v22.2d, v6.2d, #26
+  smaddl x6, w12, w15, x6
   smlal v27.2d, v23.2s, v7.2s
+  smaddl x6, w4, w23, x6
   smlal2 v27.2d, v31.4s, v24.4s
+  smaddl x6, w10, w11, x6
   smlal v27.2d, v31.2s, v24.2s
   smlal2 v27.2d, v20.4s, v5.4s
   smlal v27.2d, v20.2s, v5.2s
   ext v18.16b, v30.16b, v30.16b, #8
-  smull x7, w23, w8
-  dup v6.2d, x26
-  smaddl x7, w11, w12, x7
+  dup v6.2d, x13
   smlal2 v27.2d, v18.4s, v2.4s
-  smaddl x7, w22, w15, x7
   smlal v27.2d, v18.2s, v2.2s
-  smaddl x7, w5, w17, x7
   smlal v27.2d, v26.2s, v4.s[1]
   smlal2 v27.2d, v26.4s, v4.s[0]
+  smull x19, w5, w16
   smlal v27.2d, v1.2s, v29.s[3]
+  smaddl x19, w12, w21, x19
   smlal2 v27.2d, v1.4s, v29.s[2]
+  smaddl x19, w4, w15, x19
   smlal v27.2d, v25.2s, v29.s[1]
+  smaddl x19, w10, w23, x19
   smlal2 v27.2d, v25.4s, v29.s[0]
   smlal2 v6.2d, v21.4s, v7.4s
   smlal v6.2d, v28.2s, v7.2s
@@ -476,36 +476,36 @@ p254_routine_mul:
   srsra v27.2d, v22.2d, #26
   smlal v6.2d, v17.2s, v24.2s
   smlal2 v6.2d, v17.4s, v5.4s
-  smull x21, w11, w8
   smlal v6.2d, v30.2s, v5.2s
-  smaddl x21, w22, w12, x21
   uzp1 v16.4s, v22.4s, v27.4s
-  smaddl x21, w5, w15, x21
   smlal2 v6.2d, v30.4s, v2.4s
   shl v0.4s, v16.4s, #6
   smlal2 v6.2d, v26.4s, v4.s[1]
+  smull x14, w12, w16
   sshr v19.4s, v0.4s, #6
+  smaddl x14, w4, w21, x14
   smlal v6.2d, v1.2s, v4.s[0]
+  smaddl x14, w10, w15, x14
   str q19, [x0, #0]
   smlal2 v6.2d, v1.4s, v29.s[3]
-  smull x13, w22, w8
   smlal v6.2d, v25.2s, v29.s[2]
-  smaddl x13, w5, w12, x13
   smlal2 v6.2d, v25.4s, v29.s[1]
   smlal v6.2d, v3.2s, v29.s[0]
-  dup v23.2d, x27
-  dup v19.2d, x28
+  dup v23.2d, x9
+  dup v19.2d, x6
+  smull x17, w4, w16
   smlal2 v23.2d, v31.4s, v7.4s
+  smaddl x17, w10, w21, x17
   srsra v6.2d, v27.2d, #26
   smlal v23.2d, v31.2s, v7.2s
   smlal2 v23.2d, v20.4s, v24.4s
   smlal v23.2d, v20.2s, v24.2s
   smlal2 v23.2d, v18.4s, v5.4s
-  smull x9, w5, w8
   smlal v23.2d, v18.2s, v5.2s
   smlal v23.2d, v1.2s, v4.s[1]
   smlal2 v23.2d, v1.4s, v4.s[0]
   smlal v23.2d, v25.2s, v29.s[3]
+  smull x24, w10, w16
   smlal2 v23.2d, v25.4s, v29.s[2]
   smlal v23.2d, v3.2s, v29.s[1]
   smlal2 v23.2d, v3.4s, v29.s[0]
@@ -519,19 +519,15 @@ p254_routine_mul:
   uzp1 v22.4s, v6.4s, v23.4s
   smlal v19.2d, v25.2s, v4.s[0]
   shl v16.4s, v22.4s, #6
-  ldp x19, x20, [sp, #0]
   smlal2 v19.2d, v25.4s, v29.s[3]
-  ldp x23, x24, [sp, #32]
+  ldp x21, x22, [sp, #16]
   sshr v0.4s, v16.4s, #6
-  ldp x25, x26, [sp, #48]
   smlal v19.2d, v3.2s, v29.s[2]
-  ldp x27, x28, [sp, #64]
   str q0, [x0, #16]
   smlal2 v19.2d, v3.4s, v29.s[1]
-  ldr x30, [sp, #80]
-  dup v21.2d, x7
-  dup v31.2d, x21
-  ldp x21, x22, [sp, #16]
+  dup v21.2d, x19
+  ldp x19, x20, [sp, #0]
+  dup v31.2d, x14
   smlal2 v21.2d, v20.4s, v7.4s
   srsra v19.2d, v23.2d, #26
   smlal v21.2d, v20.2s, v7.2s
@@ -549,7 +545,7 @@ p254_routine_mul:
   smlal v31.2d, v3.2s, v4.s[0]
   smlal2 v31.2d, v3.4s, v29.s[3]
   uzp1 v2.4s, v19.4s, v21.4s
-  dup v6.2d, x13
+  dup v6.2d, x17
   shl v26.4s, v2.4s, #6
   srsra v31.2d, v21.2d, #26
   sshr v27.4s, v26.4s, #6
@@ -558,7 +554,8 @@ p254_routine_mul:
   smlal v6.2d, v18.2s, v7.2s
   smlal v6.2d, v3.2s, v4.s[1]
   smlal2 v6.2d, v3.4s, v4.s[0]
-  dup v28.2d, x9
+  dup v28.2d, x24
+  ldp x23, x24, [sp, #32]
   smlal2 v28.2d, v30.4s, v7.4s
   srsra v6.2d, v31.2d, #26
   smlal2 v28.2d, v3.4s, v4.s[1]
@@ -572,7 +569,7 @@ p254_routine_mul:
   shl v23.4s, v1.4s, #6
   sshr v20.4s, v23.4s, #6
   str q20, [x0, #64]
-  add sp, sp, #96
+  add sp, sp, #48
   ret
   .size p254_routine_mul, . - p254_routine_mul
 
@@ -585,330 +582,317 @@ p254_routine_mul:
   .global p254_routine_sqr
   .type p254_routine_sqr, %function
 p254_routine_sqr:
-  sub sp, sp, #96
   adr x3, .Lsqr_table
-  ldp q0, q2, [x1, #0]
+  ldr q0, [x1, #0]
+  ldr q2, [x3, #0]
   rev64 v1.4s, v0.4s
-  stp x19, x20, [sp, #0]
-  ldr q4, [x3, #0]
-  rev64 v3.4s, v2.4s
-  stp x21, x22, [sp, #16]
-  ldr q5, [x1, #32]
-  mla v0.4s, v1.4s, v4.4s
-  stp x23, x24, [sp, #32]
-  mla v2.4s, v3.4s, v4.4s
-  stp x25, x26, [sp, #48]
-  rev64 v6.4s, v5.4s
-  stp x27, x28, [sp, #64]
-  ldr q16, [x1, #0]
-  mla v5.4s, v6.4s, v4.4s
-  str x30, [sp, #80]
-  ldr q22, [x1, #48]
-  add v18.4s, v16.4s, v16.4s
   ldp w4, w5, [x1, #0]
-  ldr w9, [x1, #12]
-  ext v19.16b, v18.16b, v18.16b, #8
-  ldr w11, [x1, #20]
-  rev64 v23.4s, v22.4s
+  ldr q3, [x1, #16]
+  mla v0.4s, v1.4s, v2.4s
   sub w6, w4, w5
-  smull x7, w6, w5
-  ldr q28, [x1, #16]
+  ldr q6, [x1, #0]
   add w8, w6, w6
-  mla v22.4s, v23.4s, v4.4s
-  smull x10, w8, w9
-  dup v7.2d, x7
-  smull x12, w8, w11
-  add v29.4s, v28.4s, v28.4s
+  rev64 v4.4s, v3.4s
+  smull x7, w6, w5
+  ldr q21, [x1, #32]
+  dup v5.2d, x7
+  ldr w9, [x1, #12]
+  add v16.4s, v6.4s, v6.4s
+  ldr w11, [x1, #20]
+  smlal v5.2d, v6.2s, v0.2s
   ldr w13, [x1, #8]
-  smlal v7.2d, v16.2s, v0.2s
-  ldr w15, [x1, #28]
-  dup v17.2d, x10
-  ldr w19, [x1, #36]
-  ext v30.16b, v29.16b, v29.16b, #8
+  ext v17.16b, v16.16b, v16.16b, #8
+  smull x10, w8, w9
+  mla v3.4s, v4.4s, v2.4s
+  smull x12, w8, w11
+  rev64 v22.4s, v21.4s
   sub w14, w13, w9
-  smlal2 v17.2d, v19.4s, v0.4s
+  dup v7.2d, x10
   smaddl x12, w14, w9, x12
-  ldr q31, [x3, #16]
+  mla v21.4s, v22.4s, v2.4s
+  ldr w15, [x1, #28]
+  smlal2 v7.2d, v17.4s, v0.4s
   add w17, w14, w14
-  dup v21.2d, x12
+  dup v19.2d, x12
+  ldr w4, [x1, #36]
+  ldr q26, [x1, #16]
+  ssra v7.2d, v5.2d, #26
   smull x16, w8, w15
-  ssra v17.2d, v7.2d, #26
+  smlal v19.2d, v16.2s, v3.2s
   smaddl x16, w17, w11, x16
-  smlal v21.2d, v18.2s, v2.2s
-  smull x20, w8, w19
-  smlal2 v21.2d, v16.4s, v0.4s
-  smaddl x20, w17, w15, x20
-  dup v24.2d, x16
-  ldr w21, [x1, #16]
-  uzp1 v20.4s, v7.4s, v17.4s
-  ldr w23, [x1, #44]
-  bic v20.4s, #252, lsl #24
-  ldr w26, [x1, #52]
-  smlal2 v24.2d, v19.4s, v2.4s
-  sub w22, w21, w11
-  smlal v24.2d, v19.2s, v2.2s
-  smaddl x20, w22, w11, x20
-  ssra v21.2d, v17.2d, #26
-  smull x24, w8, w23
-  ldr q1, [x1, #64]
-  add w25, w22, w22
-  dup v26.2d, x20
-  smaddl x24, w17, w19, x24
-  ssra v24.2d, v21.2d, #26
-  smaddl x24, w25, w15, x24
-  smlal v26.2d, v18.2s, v5.2s
-  smull x27, w8, w26
-  smlal2 v26.2d, v18.4s, v2.4s
-  smaddl x27, w17, w23, x27
-  dup v27.2d, x24
-  smaddl x27, w25, w19, x27
-  uzp1 v25.4s, v21.4s, v24.4s
-  ldr w28, [x1, #24]
-  bic v25.4s, #252, lsl #24
-  ldr w4, [x1, #60]
-  smlal2 v27.2d, v19.4s, v5.4s
-  ldr w7, [x1, #68]
-  smlal v27.2d, v19.2s, v5.2s
-  sub w30, w28, w15
-  smlal v26.2d, v28.2s, v2.2s
-  smaddl x27, w30, w15, x27
-  smlal2 v27.2d, v30.4s, v2.4s
+  smlal2 v19.2d, v6.4s, v0.4s
   smull x5, w8, w4
-  smlal v26.2d, v20.2s, v31.s[0]
-  smaddl x5, w17, w26, x5
-  smlal v27.2d, v20.2s, v31.s[1]
-  smaddl x5, w25, w23, x5
-  smlal2 v27.2d, v20.4s, v31.s[0]
-  add w6, w30, w30
-  rev64 v3.4s, v1.4s
-  smaddl x5, w6, w19, x5
-  ssra v26.2d, v24.2d, #26
-  smull x10, w8, w7
-  dup v6.2d, x27
-  smaddl x10, w17, w4, x10
-  dup v0.2d, x5
-  smaddl x10, w25, w26, x10
-  smlal v6.2d, v18.2s, v22.2s
-  smaddl x10, w6, w23, x10
-  ssra v27.2d, v26.2d, #26
-  ldr w13, [x1, #32]
-  smlal2 v0.2d, v19.4s, v22.4s
-  ldr w14, [x1, #76]
-  smlal2 v6.2d, v18.4s, v5.4s
-  smlal v0.2d, v19.2s, v22.2s
-  sub w9, w13, w19
-  uzp1 v7.4s, v26.4s, v27.4s
-  smaddl x10, w9, w19, x10
+  add v27.4s, v26.4s, v26.4s
+  smaddl x5, w17, w15, x5
+  uzp1 v18.4s, v5.4s, v7.4s
+  ldr w7, [x1, #16]
+  bic v18.4s, #252, lsl #24
+  ldr w10, [x1, #44]
+  dup v20.2d, x16
+  ldr w12, [x1, #52]
+  ssra v19.2d, v7.2d, #26
+  sub w6, w7, w11
+  smlal2 v20.2d, v17.4s, v3.4s
+  smaddl x5, w6, w11, x5
+  smlal v20.2d, v17.2s, v3.2s
+  smull x13, w8, w10
+  ext v28.16b, v27.16b, v27.16b, #8
+  smaddl x13, w17, w4, x13
+  dup v24.2d, x5
+  add w9, w6, w6
+  ldr q29, [x1, #48]
+  ssra v20.2d, v19.2d, #26
+  smaddl x13, w9, w15, x13
+  smlal v24.2d, v16.2s, v21.2s
+  smull x14, w8, w12
+  smlal2 v24.2d, v16.4s, v3.4s
+  smaddl x14, w17, w10, x14
+  dup v25.2d, x13
+  smaddl x14, w9, w4, x14
+  uzp1 v23.4s, v19.4s, v20.4s
+  ldr w16, [x1, #24]
+  bic v23.4s, #252, lsl #24
+  ldr w11, [x1, #60]
+  smlal2 v25.2d, v17.4s, v21.4s
+  ldr w13, [x1, #68]
+  smlal v25.2d, v17.2s, v21.2s
+  sub w7, w16, w15
+  smlal v24.2d, v26.2s, v3.2s
+  smaddl x14, w7, w15, x14
+  smlal2 v25.2d, v28.4s, v3.4s
+  smull x5, w8, w11
+  rev64 v30.4s, v29.4s
+  smaddl x5, w17, w12, x5
+  ldr q31, [x3, #16]
+  add w6, w7, w7
+  mla v29.4s, v30.4s, v2.4s
+  smaddl x5, w9, w10, x5
+  dup v4.2d, x14
+  smaddl x5, w6, w4, x5
+  smlal v24.2d, v18.2s, v31.s[0]
+  smull x16, w8, w13
+  smlal v25.2d, v18.2s, v31.s[1]
+  smaddl x16, w17, w11, x16
+  smlal2 v25.2d, v18.4s, v31.s[0]
+  smaddl x16, w9, w12, x16
+  smlal v4.2d, v16.2s, v29.2s
+  smaddl x16, w6, w10, x16
+  ssra v24.2d, v20.2d, #26
+  ldr w15, [x1, #32]
+  dup v5.2d, x5
+  ldr w7, [x1, #76]
+  smlal2 v4.2d, v16.4s, v21.4s
+  smlal2 v5.2d, v17.4s, v29.4s
+  sub w14, w15, w4
+  ssra v25.2d, v24.2d, #26
+  smaddl x16, w14, w4, x16
+  smlal v5.2d, v17.2s, v29.2s
+  smull x5, w8, w7
+  smlal v4.2d, v27.2s, v21.2s
+  smaddl x5, w17, w13, x5
+  smlal2 v5.2d, v28.4s, v21.4s
+  smaddl x5, w9, w11, x5
+  uzp1 v1.4s, v24.4s, v25.4s
+  smaddl x5, w6, w12, x5
+  bic v1.4s, #252, lsl #24
+  add w15, w14, w14
+  smlal2 v4.2d, v26.4s, v3.4s
+  smaddl x5, w15, w10, x5
+  smlal v5.2d, v28.2s, v21.2s
+  smull x4, w17, w7
+  smlal v4.2d, v18.2s, v31.s[2]
+  smaddl x4, w9, w13, x4
+  smlal2 v4.2d, v18.4s, v31.s[1]
+  smaddl x4, w6, w11, x4
+  smlal v4.2d, v23.2s, v31.s[0]
+  smaddl x4, w15, w12, x4
+  ldr q0, [x1, #64]
+  smlal v5.2d, v18.2s, v31.s[3]
+  ldr w8, [x1, #40]
+  ssra v4.2d, v25.2d, #26
+  smull x14, w9, w7
+  rev64 v6.4s, v0.4s
+  smaddl x14, w6, w13, x14
+  smlal2 v5.2d, v18.4s, v31.s[2]
+  smaddl x14, w15, w11, x14
+  smlal v5.2d, v23.2s, v31.s[1]
+  smlal2 v5.2d, v23.4s, v31.s[0]
+  mla v0.4s, v6.4s, v2.4s
+  dup v22.2d, x16
+  sub w16, w8, w10
+  dup v19.2d, x5
+  smaddl x4, w16, w10, x4
+  ssra v5.2d, v4.2d, #26
+  add w5, w16, w16
+  smlal v22.2d, v16.2s, v0.2s
+  smaddl x14, w5, w12, x14
+  smlal2 v19.2d, v17.4s, v0.4s
+  smlal2 v22.2d, v16.4s, v29.4s
+  uzp1 v7.4s, v4.4s, v5.4s
   bic v7.4s, #252, lsl #24
-  smull x12, w8, w14
-  smlal v6.2d, v29.2s, v5.2s
-  smaddl x12, w17, w7, x12
-  smlal2 v0.2d, v30.4s, v5.4s
-  smaddl x12, w25, w4, x12
-  smlal2 v6.2d, v28.4s, v2.4s
-  smaddl x12, w6, w26, x12
-  smlal v0.2d, v30.2s, v5.2s
-  add w16, w9, w9
-  mla v1.4s, v3.4s, v4.4s
-  smaddl x12, w16, w23, x12
-  smlal v6.2d, v20.2s, v31.s[2]
-  smull x21, w17, w14
-  smlal2 v6.2d, v20.4s, v31.s[1]
-  smaddl x21, w25, w7, x21
-  smlal v6.2d, v25.2s, v31.s[0]
-  smaddl x21, w6, w4, x21
-  smlal v0.2d, v20.2s, v31.s[3]
-  smaddl x21, w16, w26, x21
-  smlal2 v0.2d, v20.4s, v31.s[2]
-  ldr w11, [x1, #40]
-  smlal v0.2d, v25.2s, v31.s[1]
-  smull x20, w25, w14
-  ssra v6.2d, v27.2d, #26
-  smaddl x20, w6, w7, x20
-  smlal2 v0.2d, v25.4s, v31.s[0]
-  sub w22, w11, w23
-  dup v17.2d, x10
-  smaddl x21, w22, w23, x21
-  dup v21.2d, x12
-  smaddl x20, w16, w4, x20
-  smlal v17.2d, v18.2s, v1.2s
-  add w24, w22, w22
-  ssra v0.2d, v6.2d, #26
-  smaddl x20, w24, w26, x20
-  smlal2 v21.2d, v19.4s, v1.4s
-  smlal2 v17.2d, v18.4s, v22.4s
-  smlal v21.2d, v19.2s, v1.2s
-  uzp1 v16.4s, v6.4s, v0.4s
-  bic v16.4s, #252, lsl #24
-  smull x28, w6, w14
-  smlal v17.2d, v29.2s, v22.2s
-  smaddl x28, w16, w7, x28
-  smlal2 v21.2d, v30.4s, v22.4s
-  smaddl x28, w24, w4, x28
-  smlal2 v17.2d, v29.4s, v5.4s
-  ldr w15, [x1, #48]
-  smlal v21.2d, v30.2s, v22.2s
-  ldr q23, [x1, #32]
-  sub w30, w15, w26
-  ldr q2, [x3, #32]
-  smlal v17.2d, v23.2s, v5.2s
-  smaddl x28, w30, w26, x28
-  add v24.4s, v23.4s, v23.4s
-  smull x27, w16, w14
-  smlal v17.2d, v20.2s, v2.s[0]
-  smaddl x27, w24, w7, x27
-  ext v26.16b, v24.16b, v24.16b, #8
-  add w5, w30, w30
-  smlal2 v17.2d, v20.4s, v31.s[3]
-  smaddl x27, w5, w4, x27
-  smlal2 v21.2d, v26.4s, v5.4s
-  smlal v17.2d, v25.2s, v31.s[2]
-  smlal2 v17.2d, v25.4s, v31.s[1]
-  smlal v17.2d, v7.2s, v31.s[0]
-  smlal v21.2d, v20.2s, v2.s[1]
-  smlal2 v21.2d, v20.4s, v2.s[0]
-  smlal v21.2d, v25.2s, v31.s[3]
-  ssra v17.2d, v0.2d, #26
-  smlal2 v21.2d, v25.4s, v31.s[2]
-  smlal v21.2d, v7.2s, v31.s[1]
-  smlal2 v21.2d, v7.4s, v31.s[0]
-  dup v27.2d, x21
-  dup v6.2d, x20
-  smlal2 v27.2d, v18.4s, v1.4s
-  srsra v21.2d, v17.2d, #26
-  smlal v27.2d, v29.2s, v1.2s
-  smlal2 v6.2d, v30.4s, v1.4s
-  smlal2 v27.2d, v29.4s, v22.4s
-  uzp1 v28.4s, v17.4s, v21.4s
-  smlal v6.2d, v30.2s, v1.2s
-  shl v3.4s, v28.4s, #6
-  smull x13, w24, w14
-  smlal v27.2d, v24.2s, v22.2s
-  smaddl x13, w5, w7, x13
-  sshr v4.4s, v3.4s, #6
-  ldr w19, [x1, #56]
-  smlal2 v6.2d, v26.4s, v22.4s
-  smlal2 v27.2d, v23.4s, v5.4s
-  smlal v6.2d, v26.2s, v22.2s
-  sub w8, w19, w4
-  smlal2 v27.2d, v20.4s, v2.s[1]
-  smaddl x13, w8, w4, x13
-  smlal v27.2d, v25.2s, v2.s[0]
-  smull x9, w5, w14
-  smlal2 v27.2d, v25.4s, v31.s[3]
-  add w10, w8, w8
-  smlal v27.2d, v7.2s, v31.s[2]
-  smaddl x9, w10, w7, x9
-  smlal2 v27.2d, v7.4s, v31.s[1]
-  smlal v27.2d, v16.2s, v31.s[0]
-  smlal v6.2d, v25.2s, v2.s[1]
-  smlal2 v6.2d, v25.4s, v2.s[0]
-  smlal v6.2d, v7.2s, v31.s[3]
-  srsra v27.2d, v21.2d, #26
-  smlal2 v6.2d, v7.4s, v31.s[2]
-  smlal v6.2d, v16.2s, v31.s[1]
-  smlal2 v6.2d, v16.4s, v31.s[0]
-  dup v28.2d, x28
-  dup v3.2d, x27
-  smlal2 v28.2d, v29.4s, v1.4s
-  srsra v6.2d, v27.2d, #26
-  smlal v28.2d, v24.2s, v1.2s
-  smull x12, w10, w14
-  smlal2 v3.2d, v26.4s, v1.4s
-  ldr w17, [x1, #64]
-  smlal2 v28.2d, v24.4s, v22.4s
-  uzp1 v19.4s, v27.4s, v6.4s
-  smlal v3.2d, v26.2s, v1.2s
-  sub w11, w17, w7
-  shl v0.4s, v19.4s, #6
-  smaddl x12, w11, w7, x12
-  ldr q18, [x1, #48]
-  add w23, w11, w11
-  sshr v17.4s, v0.4s, #6
-  smull x25, w23, w14
-  dup v27.2d, x13
-  str q17, [x0, #0]
-  smlal v28.2d, v18.2s, v22.2s
-  add v30.4s, v18.4s, v18.4s
-  smlal2 v28.2d, v25.4s, v2.s[1]
-  ext v5.16b, v30.16b, v30.16b, #8
-  smlal v28.2d, v7.2s, v2.s[0]
-  smlal2 v3.2d, v5.4s, v22.4s
-  smlal2 v28.2d, v7.4s, v31.s[3]
-  smlal v28.2d, v16.2s, v31.s[2]
-  smlal2 v28.2d, v16.4s, v31.s[1]
-  smlal v28.2d, v4.2s, v31.s[0]
-  smlal v3.2d, v7.2s, v2.s[1]
-  ldr w22, [x1, #72]
-  smlal2 v3.2d, v7.4s, v2.s[0]
-  smlal v3.2d, v16.2s, v31.s[3]
-  srsra v28.2d, v6.2d, #26
-  sub w21, w22, w14
-  smlal2 v3.2d, v16.4s, v31.s[2]
-  smull x20, w21, w14
-  smlal v3.2d, v4.2s, v31.s[1]
-  smlal2 v3.2d, v4.4s, v31.s[0]
-  smlal2 v27.2d, v24.4s, v1.4s
-  smlal v27.2d, v30.2s, v1.2s
-  dup v19.2d, x9
-  srsra v3.2d, v28.2d, #26
-  smlal2 v19.2d, v5.4s, v1.4s
-  smlal2 v27.2d, v18.4s, v22.4s
-  smlal v19.2d, v5.2s, v1.2s
-  uzp1 v23.4s, v28.4s, v3.4s
-  ldp x21, x22, [sp, #16]
-  smlal2 v27.2d, v7.4s, v2.s[1]
-  ldp x23, x24, [sp, #32]
-  shl v20.4s, v23.4s, #6
-  ldp x27, x28, [sp, #64]
-  smlal v27.2d, v16.2s, v2.s[0]
-  ldr x30, [sp, #80]
-  sshr v21.4s, v20.4s, #6
-  smlal2 v27.2d, v16.4s, v31.s[3]
-  str q21, [x0, #16]
-  smlal v27.2d, v4.2s, v31.s[2]
-  smlal2 v27.2d, v4.4s, v31.s[1]
-  smlal v19.2d, v16.2s, v2.s[1]
-  smlal2 v19.2d, v16.4s, v2.s[0]
-  smlal v19.2d, v4.2s, v31.s[3]
-  srsra v27.2d, v3.2d, #26
-  smlal2 v19.2d, v4.4s, v31.s[2]
-  dup v26.2d, x12
-  ldr q25, [x1, #64]
-  srsra v19.2d, v27.2d, #26
-  smlal2 v26.2d, v30.4s, v1.4s
-  smlal v26.2d, v25.2s, v1.2s
-  dup v6.2d, x25
-  ldp x25, x26, [sp, #48]
-  uzp1 v0.4s, v27.4s, v19.4s
-  add v28.4s, v25.4s, v25.4s
-  shl v17.4s, v0.4s, #6
-  ext v23.16b, v28.16b, v28.16b, #8
-  sshr v29.4s, v17.4s, #6
-  smlal2 v6.2d, v23.4s, v1.4s
-  str q29, [x0, #32]
-  smlal2 v26.2d, v16.4s, v2.s[1]
-  smlal v26.2d, v4.2s, v2.s[0]
-  smlal2 v26.2d, v4.4s, v31.s[3]
-  smlal v6.2d, v4.2s, v2.s[1]
-  smlal2 v6.2d, v4.4s, v2.s[0]
-  dup v18.2d, x20
-  ldp x19, x20, [sp, #0]
-  srsra v26.2d, v19.2d, #26
-  smlal2 v18.2d, v25.4s, v1.4s
-  smlal2 v18.2d, v4.4s, v2.s[1]
-  srsra v6.2d, v26.2d, #26
-  uzp1 v20.4s, v26.4s, v6.4s
-  srsra v18.2d, v6.2d, #26
-  shl v21.4s, v20.4s, #6
-  sshr v24.4s, v21.4s, #6
-  srshr v22.2d, v18.2d, #26
-  str q24, [x0, #48]
-  uzp1 v5.4s, v18.4s, v22.4s
-  shl v7.4s, v5.4s, #6
-  sshr v3.4s, v7.4s, #6
-  str q3, [x0, #64]
-  add sp, sp, #96
+  smlal v19.2d, v17.2s, v0.2s
+  smlal v22.2d, v27.2s, v29.2s
+  smlal2 v19.2d, v28.4s, v29.4s
+  smlal2 v22.2d, v27.4s, v21.4s
+  smlal v19.2d, v28.2s, v29.2s
+  ldr q20, [x1, #32]
+  ldr q3, [x3, #32]
+  smlal v22.2d, v20.2s, v21.2s
+  smull x17, w6, w7
+  add v30.4s, v20.4s, v20.4s
+  smaddl x17, w15, w13, x17
+  smlal v22.2d, v18.2s, v3.s[0]
+  smaddl x17, w5, w11, x17
+  ext v24.16b, v30.16b, v30.16b, #8
+  ldr w8, [x1, #48]
+  smlal2 v22.2d, v18.4s, v31.s[3]
+  smlal2 v19.2d, v24.4s, v21.4s
+  smlal v22.2d, v23.2s, v31.s[2]
+  sub w10, w8, w12
+  smlal2 v22.2d, v23.4s, v31.s[1]
+  smaddl x17, w10, w12, x17
+  smlal v22.2d, v1.2s, v31.s[0]
+  add w9, w10, w10
+  smlal v19.2d, v18.2s, v3.s[1]
+  smlal2 v19.2d, v18.4s, v3.s[0]
+  smlal v19.2d, v23.2s, v31.s[3]
+  ssra v22.2d, v5.2d, #26
+  smlal2 v19.2d, v23.4s, v31.s[2]
+  smlal v19.2d, v1.2s, v31.s[1]
+  smlal2 v19.2d, v1.4s, v31.s[0]
+  dup v6.2d, x4
+  smull x4, w15, w7
+  dup v4.2d, x14
+  smaddl x4, w5, w13, x4
+  smlal2 v6.2d, v16.4s, v0.4s
+  smaddl x4, w9, w11, x4
+  srsra v19.2d, v22.2d, #26
+  smlal v6.2d, v27.2s, v0.2s
+  smlal2 v4.2d, v28.4s, v0.4s
+  smlal2 v6.2d, v27.4s, v29.4s
+  uzp1 v26.4s, v22.4s, v19.4s
+  smlal v4.2d, v28.2s, v0.2s
+  shl v25.4s, v26.4s, #6
+  smlal v6.2d, v30.2s, v29.2s
+  sshr v2.4s, v25.4s, #6
+  smlal2 v4.2d, v24.4s, v29.4s
+  smlal2 v6.2d, v20.4s, v21.4s
+  smlal v4.2d, v24.2s, v29.2s
+  smull x16, w5, w7
+  smlal2 v6.2d, v18.4s, v3.s[1]
+  smaddl x16, w9, w13, x16
+  smlal v6.2d, v23.2s, v3.s[0]
+  ldr w14, [x1, #56]
+  smlal2 v6.2d, v23.4s, v31.s[3]
+  smlal v6.2d, v1.2s, v31.s[2]
+  smlal2 v6.2d, v1.4s, v31.s[1]
+  sub w6, w14, w11
+  smlal v6.2d, v7.2s, v31.s[0]
+  smaddl x16, w6, w11, x16
+  smlal v4.2d, v23.2s, v3.s[1]
+  smull x8, w9, w7
+  smlal2 v4.2d, v23.4s, v3.s[0]
+  add w12, w6, w6
+  smlal v4.2d, v1.2s, v31.s[3]
+  smaddl x8, w12, w13, x8
+  srsra v6.2d, v19.2d, #26
+  smlal2 v4.2d, v1.4s, v31.s[2]
+  smlal v4.2d, v7.2s, v31.s[1]
+  smlal2 v4.2d, v7.4s, v31.s[0]
+  dup v26.2d, x17
+  dup v25.2d, x4
+  smlal2 v26.2d, v27.4s, v0.4s
+  srsra v4.2d, v6.2d, #26
+  smlal v26.2d, v30.2s, v0.2s
+  smlal2 v25.2d, v24.4s, v0.4s
+  smlal2 v26.2d, v30.4s, v29.4s
+  uzp1 v17.4s, v6.4s, v4.4s
+  smlal v25.2d, v24.2s, v0.2s
+  smull x17, w12, w7
+  shl v5.4s, v17.4s, #6
+  ldr w15, [x1, #64]
+  ldr q16, [x1, #48]
+  sshr v22.4s, v5.4s, #6
+  sub w10, w15, w13
+  dup v6.2d, x16
+  smaddl x17, w10, w13, x17
+  str q22, [x0, #0]
+  add w4, w10, w10
+  smlal v26.2d, v16.2s, v29.2s
+  smull x5, w4, w7
+  add v28.4s, v16.4s, v16.4s
+  smlal2 v26.2d, v23.4s, v3.s[1]
+  ext v20.16b, v28.16b, v28.16b, #8
+  smlal v26.2d, v1.2s, v3.s[0]
+  smlal2 v25.2d, v20.4s, v29.4s
+  smlal2 v26.2d, v1.4s, v31.s[3]
+  smlal v26.2d, v7.2s, v31.s[2]
+  smlal2 v26.2d, v7.4s, v31.s[1]
+  smlal v26.2d, v2.2s, v31.s[0]
+  smlal v25.2d, v1.2s, v3.s[1]
+  smlal2 v25.2d, v1.4s, v3.s[0]
+  smlal v25.2d, v7.2s, v31.s[3]
+  srsra v26.2d, v4.2d, #26
+  smlal2 v25.2d, v7.4s, v31.s[2]
+  ldr w14, [x1, #72]
+  smlal v25.2d, v2.2s, v31.s[1]
+  smlal2 v25.2d, v2.4s, v31.s[0]
+  smlal2 v6.2d, v30.4s, v0.4s
+  sub w11, w14, w7
+  smlal v6.2d, v28.2s, v0.2s
+  smull x16, w11, w7
+  dup v17.2d, x8
+  srsra v25.2d, v26.2d, #26
+  smlal2 v17.2d, v20.4s, v0.4s
+  smlal2 v6.2d, v16.4s, v29.4s
+  smlal v17.2d, v20.2s, v0.2s
+  uzp1 v21.4s, v26.4s, v25.4s
+  smlal2 v6.2d, v1.4s, v3.s[1]
+  shl v18.4s, v21.4s, #6
+  smlal v6.2d, v7.2s, v3.s[0]
+  sshr v19.4s, v18.4s, #6
+  smlal2 v6.2d, v7.4s, v31.s[3]
+  str q19, [x0, #16]
+  smlal v6.2d, v2.2s, v31.s[2]
+  smlal2 v6.2d, v2.4s, v31.s[1]
+  smlal v17.2d, v7.2s, v3.s[1]
+  smlal2 v17.2d, v7.4s, v3.s[0]
+  smlal v17.2d, v2.2s, v31.s[3]
+  srsra v6.2d, v25.2d, #26
+  smlal2 v17.2d, v2.4s, v31.s[2]
+  dup v24.2d, x17
+  ldr q23, [x1, #64]
+  srsra v17.2d, v6.2d, #26
+  smlal2 v24.2d, v28.4s, v0.4s
+  smlal v24.2d, v23.2s, v0.2s
+  dup v4.2d, x5
+  uzp1 v5.4s, v6.4s, v17.4s
+  add v26.4s, v23.4s, v23.4s
+  shl v22.4s, v5.4s, #6
+  ext v21.16b, v26.16b, v26.16b, #8
+  sshr v27.4s, v22.4s, #6
+  smlal2 v4.2d, v21.4s, v0.4s
+  str q27, [x0, #32]
+  smlal2 v24.2d, v7.4s, v3.s[1]
+  smlal v24.2d, v2.2s, v3.s[0]
+  smlal2 v24.2d, v2.4s, v31.s[3]
+  smlal v4.2d, v2.2s, v3.s[1]
+  smlal2 v4.2d, v2.4s, v3.s[0]
+  dup v16.2d, x16
+  srsra v24.2d, v17.2d, #26
+  smlal2 v16.2d, v23.4s, v0.4s
+  smlal2 v16.2d, v2.4s, v3.s[1]
+  srsra v4.2d, v24.2d, #26
+  uzp1 v18.4s, v24.4s, v4.4s
+  srsra v16.2d, v4.2d, #26
+  shl v19.4s, v18.4s, #6
+  sshr v30.4s, v19.4s, #6
+  srshr v29.2d, v16.2d, #26
+  str q30, [x0, #48]
+  uzp1 v20.4s, v16.4s, v29.4s
+  shl v1.4s, v20.4s, #6
+  sshr v25.4s, v1.4s, #6
+  str q25, [x0, #64]
   ret
   .size p254_routine_sqr, . - p254_routine_sqr
 

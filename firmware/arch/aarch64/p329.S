@@ -198,550 +198,553 @@ p329_routine_reduce:
 p329_routine_mul:
   sub sp, sp, #160
   adr x3, .Lmul_table
-  ldp q0, q2, [x2, #0]
+  ldr q0, [x2, #0]
+  ldr q2, [x3, #0]
   rev64 v1.4s, v0.4s
   stp d8, d9, [sp, #0]
-  ldr q4, [x3, #0]
-  rev64 v3.4s, v2.4s
+  ldr q4, [x2, #16]
+  mla v0.4s, v1.4s, v2.4s
   stp d10, d11, [sp, #16]
-  ldr q5, [x2, #32]
-  mla v0.4s, v1.4s, v4.4s
+  ldr q6, [x1, #0]
+  rev64 v5.4s, v4.4s
   stp d12, d13, [sp, #32]
-  mla v2.4s, v3.4s, v4.4s
   stp d14, d15, [sp, #48]
-  rev64 v6.4s, v5.4s
+  ext v16.16b, v6.16b, v6.16b, #8
   stp x19, x20, [sp, #64]
-  ldr q16, [x1, #0]
-  mla v5.4s, v6.4s, v4.4s
+  mla v4.4s, v5.4s, v2.4s
   stp x21, x22, [sp, #80]
-  ldr q21, [x1, #16]
-  ext v18.16b, v16.16b, v16.16b, #8
+  ldr q20, [x2, #32]
+  ldr q22, [x1, #16]
+  rev64 v21.4s, v20.4s
   stp x23, x24, [sp, #96]
-  ldr q23, [x2, #48]
-  ext v25.16b, v21.16b, v21.16b, #8
   stp x25, x26, [sp, #112]
+  ext v23.16b, v22.16b, v22.16b, #8
   stp x27, x28, [sp, #128]
-  rev64 v24.4s, v23.4s
-  str x30, [sp, #144]
   ldp w4, w5, [x1, #0]
   ldr w7, [x2, #4]
   ldr w9, [x2, #12]
   sub w6, w4, w5
   ldp w11, w12, [x1, #8]
-  ldr w14, [x2, #20]
-  ldp w16, w17, [x1, #16]
-  sub w13, w11, w12
+  mla v20.4s, v21.4s, v2.4s
   smull x8, w6, w7
   smull x10, w6, w9
-  ldr w20, [x2, #28]
-  sub w19, w16, w17
+  ldr w14, [x2, #20]
+  sub w13, w11, w12
+  ldp w16, w17, [x1, #16]
+  dup v3.2d, x8
   smaddl x10, w13, w7, x10
-  dup v7.2d, x8
   smull x15, w6, w14
+  ldr w20, [x2, #28]
+  smlal v3.2d, v6.2s, v0.2s
   smaddl x15, w13, w9, x15
-  ldp w22, w23, [x1, #24]
-  smlal v7.2d, v16.2s, v0.2s
+  dup v7.2d, x10
+  sub w19, w16, w17
   smaddl x15, w19, w7, x15
-  dup v17.2d, x10
+  ldp w22, w23, [x1, #24]
+  smlal2 v7.2d, v16.4s, v0.4s
   smull x21, w6, w20
-  ldr q28, [x1, #32]
-  sub w24, w22, w23
-  smlal2 v17.2d, v18.4s, v0.4s
+  smlal v7.2d, v16.2s, v0.2s
   smaddl x21, w13, w14, x21
-  smlal v17.2d, v18.2s, v0.2s
+  dup v18.2d, x15
   smaddl x21, w19, w9, x21
-  dup v20.2d, x15
-  smaddl x21, w24, w7, x21
-  mla v23.4s, v24.4s, v4.4s
+  sub w24, w22, w23
   ldr w25, [x2, #36]
-  smlal v20.2d, v16.2s, v2.2s
+  smlal v18.2d, v6.2s, v4.2s
+  smaddl x21, w24, w7, x21
+  ssra v7.2d, v3.2d, #28
   ldp w27, w28, [x1, #32]
-  ssra v17.2d, v7.2d, #28
-  ldr w4, [x2, #44]
-  smlal2 v20.2d, v16.4s, v0.4s
+  smlal2 v18.2d, v6.4s, v0.4s
   smull x26, w6, w25
-  smlal v20.2d, v21.2s, v0.2s
+  dup v19.2d, x21
   smaddl x26, w13, w20, x26
-  dup v22.2d, x21
+  smlal v18.2d, v22.2s, v0.2s
   smaddl x26, w19, w14, x26
-  uzp1 v19.4s, v7.4s, v17.4s
+  uzp1 v17.4s, v3.4s, v7.4s
   smaddl x26, w24, w9, x26
-  bic v19.4s, #240, lsl #24
-  sub w30, w27, w28
-  ssra v20.2d, v17.2d, #28
-  smaddl x26, w30, w7, x26
-  smlal2 v22.2d, v18.4s, v2.4s
-  smull x5, w6, w4
-  smlal v22.2d, v18.2s, v2.2s
-  smaddl x5, w13, w25, x5
-  smlal2 v22.2d, v25.4s, v0.4s
-  smaddl x5, w19, w20, x5
-  smlal v22.2d, v25.2s, v0.2s
-  smaddl x5, w24, w14, x5
-  dup v27.2d, x26
-  smaddl x5, w30, w9, x5
-  ext v30.16b, v28.16b, v28.16b, #8
-  ldp w11, w12, [x1, #40]
-  smlal v27.2d, v16.2s, v5.2s
-  ldr w10, [x2, #52]
-  ssra v22.2d, v20.2d, #28
-  ldp w17, w15, [x1, #48]
-  smlal2 v27.2d, v16.4s, v2.4s
-  sub w8, w11, w12
-  smlal v27.2d, v21.2s, v2.2s
-  smaddl x5, w8, w7, x5
-  smlal2 v27.2d, v21.4s, v0.4s
-  smull x16, w6, w10
-  uzp1 v26.4s, v20.4s, v22.4s
-  smaddl x16, w13, w4, x16
-  bic v26.4s, #240, lsl #24
-  smaddl x16, w19, w25, x16
-  smlal v27.2d, v28.2s, v0.2s
-  smaddl x16, w24, w20, x16
-  dup v29.2d, x5
-  smaddl x16, w30, w14, x16
-  ldr q31, [x3, #16]
-  sub w22, w17, w15
-  ssra v27.2d, v22.2d, #28
-  smaddl x16, w8, w9, x16
-  smlal2 v29.2d, v18.4s, v5.4s
-  smaddl x16, w22, w7, x16
-  smlal v29.2d, v18.2s, v5.2s
-  ldr w23, [x2, #60]
-  smlal2 v29.2d, v25.4s, v2.4s
-  ldp w27, w28, [x1, #56]
-  smlal v29.2d, v25.2s, v2.2s
-  ldr w11, [x2, #68]
-  smlal2 v29.2d, v30.4s, v0.4s
-  smull x21, w6, w23
-  smlal v29.2d, v30.2s, v0.2s
-  smaddl x21, w13, w10, x21
-  smlal v29.2d, v19.2s, v31.s[0]
-  smaddl x21, w19, w4, x21
-  dup v9.2d, x16
-  smaddl x21, w24, w25, x21
-  ldr q10, [x2, #64]
-  sub w26, w27, w28
-  ssra v29.2d, v27.2d, #28
-  smaddl x21, w30, w20, x21
-  smlal v9.2d, v16.2s, v23.2s
-  smaddl x21, w8, w14, x21
-  smlal2 v9.2d, v16.4s, v5.4s
-  smaddl x21, w22, w9, x21
-  rev64 v11.4s, v10.4s
-  smaddl x21, w26, w7, x21
-  uzp1 v8.4s, v27.4s, v29.4s
-  smull x12, w6, w11
-  bic v8.4s, #240, lsl #24
-  smaddl x12, w13, w23, x12
-  smlal v9.2d, v21.2s, v5.2s
-  smaddl x12, w19, w10, x12
-  smlal2 v9.2d, v21.4s, v2.4s
-  smaddl x12, w24, w4, x12
-  smlal v9.2d, v28.2s, v2.2s
-  smaddl x12, w30, w25, x12
-  smlal2 v9.2d, v28.4s, v0.4s
-  smaddl x12, w8, w20, x12
-  ldr q12, [x1, #48]
-  dup v13.2d, x21
-  smaddl x12, w22, w14, x12
-  mla v10.4s, v11.4s, v4.4s
-  smaddl x12, w26, w9, x12
-  smlal v9.2d, v12.2s, v0.2s
-  ldp w5, w15, [x1, #64]
-  smlal v9.2d, v19.2s, v31.s[1]
-  ldr w16, [x2, #76]
-  smlal2 v9.2d, v19.4s, v31.s[0]
-  ldp w28, w21, [x1, #72]
-  smlal2 v13.2d, v18.4s, v23.4s
-  sub w17, w5, w15
-  smlal v13.2d, v18.2s, v23.2s
-  smaddl x12, w17, w7, x12
-  smlal2 v13.2d, v25.4s, v5.4s
-  smull x27, w6, w16
-  ssra v9.2d, v29.2d, #28
-  smaddl x27, w13, w11, x27
-  smlal v13.2d, v25.2s, v5.2s
-  smaddl x27, w19, w23, x27
-  smlal2 v13.2d, v30.4s, v2.4s
-  smaddl x27, w24, w10, x27
-  smlal v13.2d, v30.2s, v2.2s
-  smaddl x27, w30, w4, x27
-  ext v14.16b, v12.16b, v12.16b, #8
-  smaddl x27, w8, w25, x27
-  dup v1.2d, x12
-  smaddl x27, w22, w20, x27
-  smlal2 v13.2d, v14.4s, v0.4s
-  smaddl x27, w26, w14, x27
-  smlal v13.2d, v14.2s, v0.2s
-  smaddl x27, w17, w9, x27
-  smlal v13.2d, v19.2s, v31.s[2]
-  sub w5, w28, w21
-  smlal2 v13.2d, v19.4s, v31.s[1]
-  smaddl x27, w5, w7, x27
-  smlal v13.2d, v26.2s, v31.s[0]
-  ldr w15, [x2, #84]
-  smlal v1.2d, v16.2s, v10.2s
-  ldp w21, w28, [x1, #80]
-  smlal2 v1.2d, v16.4s, v23.4s
-  smlal v1.2d, v21.2s, v23.2s
-  smull x12, w6, w15
-  ssra v13.2d, v9.2d, #28
-  smaddl x12, w13, w16, x12
-  smlal2 v1.2d, v21.4s, v5.4s
-  smaddl x12, w19, w11, x12
-  smlal v1.2d, v28.2s, v5.2s
-  smaddl x12, w24, w23, x12
-  smlal2 v1.2d, v28.4s, v2.4s
-  smaddl x12, w30, w10, x12
-  uzp1 v15.4s, v9.4s, v13.4s
-  smaddl x12, w8, w4, x12
-  bic v15.4s, #240, lsl #24
-  smaddl x12, w22, w25, x12
-  smlal v1.2d, v12.2s, v2.2s
-  smaddl x12, w26, w20, x12
-  smlal2 v1.2d, v12.4s, v0.4s
-  smaddl x12, w17, w14, x12
-  ldr q3, [x1, #64]
-  ldr q7, [x2, #80]
-  smlal v1.2d, v3.2s, v0.2s
-  smaddl x12, w5, w9, x12
-  smlal v1.2d, v19.2s, v31.s[3]
-  rev64 v6.4s, v7.4s
-  smlal2 v1.2d, v19.4s, v31.s[2]
-  smlal v1.2d, v26.2s, v31.s[1]
-  smlal2 v1.2d, v26.4s, v31.s[0]
-  dup v17.2d, x27
-  sub w27, w21, w28
-  mla v7.4s, v6.4s, v4.4s
-  smaddl x12, w27, w7, x12
-  smlal2 v17.2d, v18.4s, v10.4s
-  ldr w21, [x2, #92]
-  ssra v1.2d, v13.2d, #28
-  smlal v17.2d, v18.2s, v10.2s
-  smlal2 v17.2d, v25.4s, v23.4s
-  smull x28, w6, w21
-  smlal v17.2d, v25.2s, v23.2s
-  smaddl x28, w13, w15, x28
-  smlal2 v17.2d, v30.4s, v5.4s
-  smaddl x28, w19, w16, x28
-  smlal v17.2d, v30.2s, v5.2s
-  smaddl x28, w24, w11, x28
-  smlal2 v17.2d, v14.4s, v2.4s
-  smaddl x28, w30, w23, x28
-  smlal v17.2d, v14.2s, v2.2s
-  smaddl x28, w8, w10, x28
-  ext v20.16b, v3.16b, v3.16b, #8
-  smaddl x28, w22, w4, x28
-  ldr q22, [x3, #32]
-  smlal2 v17.2d, v20.4s, v0.4s
-  smaddl x28, w26, w25, x28
-  smlal v17.2d, v20.2s, v0.2s
-  smaddl x28, w17, w20, x28
-  smlal v17.2d, v19.2s, v22.s[0]
-  smaddl x28, w5, w14, x28
-  smlal2 v17.2d, v19.4s, v31.s[3]
-  smaddl x28, w27, w9, x28
-  smlal v17.2d, v26.2s, v31.s[2]
-  smlal2 v17.2d, v26.4s, v31.s[1]
-  smlal v17.2d, v8.2s, v31.s[0]
-  dup v27.2d, x12
-  ldp w12, w6, [x1, #88]
-  ldr q29, [x1, #80]
-  ssra v17.2d, v1.2d, #28
-  sub w10, w12, w6
-  smlal v27.2d, v16.2s, v7.2s
-  smaddl x28, w10, w7, x28
-  smlal2 v27.2d, v16.4s, v10.4s
-  smull x6, w13, w21
-  smlal v27.2d, v21.2s, v10.2s
-  smaddl x6, w19, w15, x6
-  uzp1 v24.4s, v1.4s, v17.4s
-  smaddl x6, w24, w16, x6
+  bic v17.4s, #240, lsl #24
+  sub w4, w27, w28
+  smlal2 v19.2d, v16.4s, v4.4s
+  smaddl x26, w4, w7, x26
+  smlal v19.2d, v16.2s, v4.2s
+  ldr w5, [x2, #44]
+  smlal2 v19.2d, v23.4s, v0.4s
+  ldp w12, w8, [x1, #40]
+  smlal v19.2d, v23.2s, v0.2s
+  ldr w16, [x2, #52]
+  ssra v18.2d, v7.2d, #28
+  smull x11, w6, w5
+  dup v25.2d, x26
+  smaddl x11, w13, w25, x11
+  ldr q27, [x1, #32]
+  sub w10, w12, w8
+  ssra v19.2d, v18.2d, #28
+  smaddl x11, w19, w20, x11
+  smlal v25.2d, v6.2s, v20.2s
+  smaddl x11, w24, w14, x11
+  smlal2 v25.2d, v6.4s, v4.4s
+  smaddl x11, w4, w9, x11
+  smlal v25.2d, v22.2s, v4.2s
+  smaddl x11, w10, w7, x11
+  uzp1 v24.4s, v18.4s, v19.4s
+  smull x17, w6, w16
   bic v24.4s, #240, lsl #24
-  smaddl x6, w30, w11, x6
-  smlal2 v27.2d, v21.4s, v23.4s
-  smaddl x6, w8, w23, x6
-  smlal v27.2d, v28.2s, v23.2s
-  ldr w12, [x2, #52]
-  smlal2 v27.2d, v28.4s, v5.4s
-  smlal v27.2d, v12.2s, v5.2s
-  smlal2 v27.2d, v12.4s, v2.4s
-  smaddl x6, w22, w12, x6
-  smlal v27.2d, v3.2s, v2.2s
-  smaddl x6, w26, w4, x6
-  smlal2 v27.2d, v3.4s, v0.4s
-  smaddl x6, w17, w25, x6
-  smlal v27.2d, v29.2s, v0.2s
-  smaddl x6, w5, w20, x6
-  smlal v27.2d, v19.2s, v22.s[1]
-  smaddl x6, w27, w14, x6
-  smlal2 v27.2d, v19.4s, v22.s[0]
-  smaddl x6, w10, w9, x6
-  smlal v27.2d, v26.2s, v31.s[3]
-  smull x7, w19, w21
-  smlal2 v27.2d, v26.4s, v31.s[2]
-  smaddl x7, w24, w15, x7
-  smlal v27.2d, v8.2s, v31.s[1]
-  smaddl x7, w30, w16, x7
-  smlal2 v27.2d, v8.4s, v31.s[0]
-  smaddl x7, w8, w11, x7
-  dup v11.2d, x28
-  smaddl x7, w22, w23, x7
-  ext v9.16b, v29.16b, v29.16b, #8
-  smaddl x7, w26, w12, x7
-  smlal2 v11.2d, v18.4s, v7.4s
-  smaddl x7, w17, w4, x7
-  ssra v27.2d, v17.2d, #28
-  smaddl x7, w5, w25, x7
-  smlal v11.2d, v18.2s, v7.2s
-  smaddl x7, w27, w20, x7
-  smlal2 v11.2d, v25.4s, v10.4s
-  smaddl x7, w10, w14, x7
-  smlal v11.2d, v25.2s, v10.2s
-  smlal2 v11.2d, v30.4s, v23.4s
-  smlal v11.2d, v30.2s, v23.2s
-  smlal2 v11.2d, v14.4s, v5.4s
-  smlal v11.2d, v14.2s, v5.2s
-  smull x28, w24, w21
-  smlal2 v11.2d, v20.4s, v2.4s
-  smaddl x28, w30, w15, x28
-  smlal v11.2d, v20.2s, v2.2s
-  smaddl x28, w8, w16, x28
-  smlal2 v11.2d, v9.4s, v0.4s
-  smaddl x28, w22, w11, x28
-  smlal v11.2d, v9.2s, v0.2s
-  smaddl x28, w26, w23, x28
-  smlal v11.2d, v19.2s, v22.s[2]
-  smaddl x28, w17, w12, x28
-  smlal2 v11.2d, v19.4s, v22.s[1]
-  smaddl x28, w5, w4, x28
-  smlal v11.2d, v26.2s, v22.s[0]
-  smaddl x28, w27, w25, x28
-  smlal2 v11.2d, v26.4s, v31.s[3]
-  smaddl x28, w10, w20, x28
-  smlal v11.2d, v8.2s, v31.s[2]
-  smlal2 v11.2d, v8.4s, v31.s[1]
-  smlal v11.2d, v15.2s, v31.s[0]
+  smaddl x17, w13, w5, x17
+  dup v26.2d, x11
+  smaddl x17, w19, w25, x17
+  smlal2 v25.2d, v22.4s, v0.4s
+  smaddl x17, w24, w20, x17
+  smlal2 v26.2d, v16.4s, v20.4s
+  smaddl x17, w4, w14, x17
+  smlal v26.2d, v16.2s, v20.2s
+  smaddl x17, w10, w9, x17
+  smlal2 v26.2d, v23.4s, v4.4s
+  ldp w22, w23, [x1, #48]
+  smlal v26.2d, v23.2s, v4.2s
+  ldr w21, [x2, #60]
+  smlal v25.2d, v27.2s, v0.2s
+  ldp w28, w8, [x1, #56]
+  ldr q28, [x2, #48]
+  sub w15, w22, w23
+  ext v30.16b, v27.16b, v27.16b, #8
+  smaddl x17, w15, w7, x17
+  ssra v25.2d, v19.2d, #28
+  smull x27, w6, w21
+  rev64 v29.4s, v28.4s
+  smaddl x27, w13, w16, x27
+  smlal2 v26.2d, v30.4s, v0.4s
+  smaddl x27, w19, w5, x27
+  smlal v26.2d, v30.2s, v0.2s
+  smaddl x27, w24, w25, x27
+  ldr q31, [x3, #16]
+  sub w12, w28, w8
+  mla v28.4s, v29.4s, v2.4s
+  smaddl x27, w4, w20, x27
+  dup v9.2d, x17
+  smaddl x27, w10, w14, x27
+  smlal v26.2d, v17.2s, v31.s[0]
+  smaddl x27, w15, w9, x27
+  ldr q11, [x1, #48]
+  smlal v9.2d, v6.2s, v28.2s
+  smaddl x27, w12, w7, x27
+  ssra v26.2d, v25.2d, #28
+  ldr w26, [x2, #68]
+  smlal2 v9.2d, v6.4s, v20.4s
+  ldp w22, w23, [x1, #64]
+  dup v10.2d, x27
+  ldr w28, [x2, #76]
+  smlal v9.2d, v22.2s, v20.2s
+  smull x11, w6, w26
+  uzp1 v8.4s, v25.4s, v26.4s
+  smaddl x11, w13, w21, x11
+  bic v8.4s, #240, lsl #24
+  smaddl x11, w19, w16, x11
+  smlal2 v10.2d, v16.4s, v28.4s
+  smaddl x11, w24, w5, x11
+  smlal v10.2d, v16.2s, v28.2s
+  smaddl x11, w4, w25, x11
+  smlal2 v10.2d, v23.4s, v20.4s
+  smaddl x11, w10, w20, x11
+  smlal2 v9.2d, v22.4s, v4.4s
+  smaddl x11, w15, w14, x11
+  smlal v10.2d, v23.2s, v20.2s
+  smaddl x11, w12, w9, x11
+  smlal v9.2d, v27.2s, v4.2s
+  sub w8, w22, w23
+  smlal2 v10.2d, v30.4s, v4.4s
+  smaddl x11, w8, w7, x11
+  smlal2 v9.2d, v27.4s, v0.4s
+  smull x17, w6, w28
+  smlal v10.2d, v30.2s, v4.2s
+  smaddl x17, w13, w26, x17
+  smlal v9.2d, v11.2s, v0.2s
+  smaddl x17, w19, w21, x17
+  ext v12.16b, v11.16b, v11.16b, #8
+  smaddl x17, w24, w16, x17
+  smlal v9.2d, v17.2s, v31.s[1]
+  smaddl x17, w4, w5, x17
+  smlal2 v10.2d, v12.4s, v0.4s
+  smaddl x17, w10, w25, x17
+  smlal v10.2d, v12.2s, v0.2s
+  smaddl x17, w15, w20, x17
+  smlal2 v9.2d, v17.4s, v31.s[0]
+  smaddl x17, w12, w14, x17
+  ldr q13, [x2, #64]
+  smlal v10.2d, v17.2s, v31.s[2]
+  smaddl x17, w8, w9, x17
+  ssra v9.2d, v26.2d, #28
+  ldp w27, w22, [x1, #72]
+  rev64 v14.4s, v13.4s
+  smlal2 v10.2d, v17.4s, v31.s[1]
+  smlal v10.2d, v24.2s, v31.s[0]
+  sub w23, w27, w22
+  mla v13.4s, v14.4s, v2.4s
+  str w23, [sp, #144]
+  dup v1.2d, x11
+  smaddl x17, w23, w7, x17
+  ldr q3, [x1, #64]
+  ssra v10.2d, v9.2d, #28
+  ldr w22, [x2, #84]
+  smlal v1.2d, v6.2s, v13.2s
+  dup v5.2d, x17
+  ldp w11, w17, [x1, #80]
+  smlal2 v1.2d, v6.4s, v28.4s
+  smull x27, w6, w22
+  uzp1 v15.4s, v9.4s, v10.4s
+  smaddl x27, w13, w28, x27
+  bic v15.4s, #240, lsl #24
+  smaddl x27, w19, w26, x27
+  smlal2 v5.2d, v16.4s, v13.4s
+  smaddl x27, w24, w21, x27
+  smlal v5.2d, v16.2s, v13.2s
+  smaddl x27, w4, w16, x27
+  smlal v1.2d, v22.2s, v28.2s
+  smaddl x27, w10, w5, x27
+  smlal2 v5.2d, v23.4s, v28.4s
+  smaddl x27, w15, w25, x27
+  smlal2 v1.2d, v22.4s, v20.4s
+  smaddl x27, w12, w20, x27
+  smlal v5.2d, v23.2s, v28.2s
+  smaddl x27, w8, w14, x27
+  smlal v1.2d, v27.2s, v20.2s
+  smaddl x27, w23, w9, x27
+  smlal2 v5.2d, v30.4s, v20.4s
+  sub w14, w11, w17
+  smlal2 v1.2d, v27.4s, v4.4s
+  smaddl x27, w14, w7, x27
+  smlal v5.2d, v30.2s, v20.2s
+  ldr w11, [x2, #92]
+  smlal v1.2d, v11.2s, v4.2s
+  smlal2 v5.2d, v12.4s, v4.4s
+  smlal2 v1.2d, v11.4s, v0.4s
+  smull x17, w6, w11
+  smlal v5.2d, v12.2s, v4.2s
+  smaddl x17, w13, w22, x17
+  smlal v1.2d, v3.2s, v0.2s
+  smaddl x17, w19, w28, x17
+  ext v7.16b, v3.16b, v3.16b, #8
+  smaddl x17, w24, w26, x17
+  smlal v1.2d, v17.2s, v31.s[3]
+  smaddl x17, w4, w21, x17
+  smlal2 v5.2d, v7.4s, v0.4s
+  smaddl x17, w10, w16, x17
+  smlal v5.2d, v7.2s, v0.2s
+  smaddl x17, w15, w5, x17
+  smlal2 v1.2d, v17.4s, v31.s[2]
+  smaddl x17, w12, w25, x17
+  smlal v1.2d, v24.2s, v31.s[1]
+  smaddl x17, w8, w20, x17
+  smlal2 v1.2d, v24.4s, v31.s[0]
+  ldr w6, [x2, #20]
+  ldr q21, [x3, #32]
+  ldr q18, [x2, #80]
+  ssra v1.2d, v10.2d, #28
+  smaddl x17, w23, w6, x17
+  smlal v5.2d, v17.2s, v21.s[0]
+  smaddl x17, w14, w9, x17
+  rev64 v19.4s, v18.4s
+  ldp w6, w20, [x1, #88]
+  smlal2 v5.2d, v17.4s, v31.s[3]
+  smlal v5.2d, v24.2s, v31.s[2]
+  smlal2 v5.2d, v24.4s, v31.s[1]
+  sub w23, w6, w20
+  smlal v5.2d, v8.2s, v31.s[0]
+  smaddl x17, w23, w7, x17
+  mla v18.4s, v19.4s, v2.4s
+  smull x6, w13, w11
+  dup v25.2d, x27
+  smaddl x6, w19, w22, x6
+  dup v26.2d, x17
+  smaddl x6, w24, w28, x6
+  ssra v5.2d, v1.2d, #28
+  smaddl x6, w4, w26, x6
+  smlal v25.2d, v6.2s, v18.2s
+  smaddl x6, w10, w21, x6
+  smlal2 v26.2d, v16.4s, v18.4s
+  smaddl x6, w15, w16, x6
+  smlal2 v25.2d, v6.4s, v13.4s
+  smaddl x6, w12, w5, x6
+  uzp1 v29.4s, v1.4s, v5.4s
+  smaddl x6, w8, w25, x6
+  bic v29.4s, #240, lsl #24
+  ldr w20, [sp, #144]
+  smlal v26.2d, v16.2s, v18.2s
+  ldr w7, [x2, #28]
+  smlal v25.2d, v22.2s, v13.2s
+  ldr w27, [x2, #20]
+  smlal2 v26.2d, v23.4s, v13.4s
+  smull x17, w19, w11
+  smlal2 v25.2d, v22.4s, v28.4s
+  smaddl x6, w20, w7, x6
+  smlal v26.2d, v23.2s, v13.2s
+  smaddl x6, w14, w27, x6
+  smlal v25.2d, v27.2s, v28.2s
+  smaddl x6, w23, w9, x6
+  smlal2 v26.2d, v30.4s, v28.4s
+  smaddl x17, w24, w22, x17
+  smlal2 v25.2d, v27.4s, v20.4s
+  smaddl x17, w4, w28, x17
+  smlal v26.2d, v30.2s, v28.2s
+  smaddl x17, w10, w26, x17
+  smlal v25.2d, v11.2s, v20.2s
+  smaddl x17, w15, w21, x17
+  smlal2 v26.2d, v12.4s, v20.4s
+  smaddl x17, w12, w16, x17
+  smlal2 v25.2d, v11.4s, v4.4s
+  smaddl x17, w8, w5, x17
+  smlal v26.2d, v12.2s, v20.2s
+  smaddl x17, w20, w25, x17
+  smlal v25.2d, v3.2s, v4.2s
+  smaddl x17, w14, w7, x17
+  smlal2 v26.2d, v7.4s, v4.4s
+  smaddl x17, w23, w27, x17
+  smlal2 v25.2d, v3.4s, v0.4s
+  smlal v26.2d, v7.2s, v4.2s
+  ldr q14, [x1, #80]
   dup v1.2d, x6
-  dup v17.2d, x7
-  smlal2 v1.2d, v16.4s, v7.4s
-  srsra v11.2d, v27.2d, #28
-  smlal v1.2d, v21.2s, v7.2s
-  smlal2 v1.2d, v21.4s, v10.4s
-  smlal v1.2d, v28.2s, v10.2s
-  uzp1 v13.4s, v27.4s, v11.4s
-  smull x13, w30, w21
-  smlal2 v1.2d, v28.4s, v23.4s
-  smaddl x13, w8, w15, x13
-  shl v4.4s, v13.4s, #4
-  smaddl x13, w22, w16, x13
-  smlal v1.2d, v12.2s, v23.2s
-  smaddl x13, w26, w11, x13
-  sshr v6.4s, v4.4s, #4
-  smaddl x13, w17, w23, x13
-  smlal2 v1.2d, v12.4s, v5.4s
-  smaddl x13, w5, w12, x13
-  smlal v1.2d, v3.2s, v5.2s
-  smaddl x13, w27, w4, x13
-  smlal2 v1.2d, v3.4s, v2.4s
-  smaddl x13, w10, w25, x13
-  smlal v1.2d, v29.2s, v2.2s
-  smlal2 v1.2d, v29.4s, v0.4s
-  smlal2 v1.2d, v19.4s, v22.s[2]
-  smlal v1.2d, v26.2s, v22.s[1]
-  smlal2 v1.2d, v26.4s, v22.s[0]
-  smlal v1.2d, v8.2s, v31.s[3]
-  smlal2 v1.2d, v8.4s, v31.s[2]
-  smlal v1.2d, v15.2s, v31.s[1]
-  smlal2 v1.2d, v15.4s, v31.s[0]
-  smlal2 v17.2d, v25.4s, v7.4s
-  smlal v17.2d, v25.2s, v7.2s
-  smlal2 v17.2d, v30.4s, v10.4s
-  srsra v1.2d, v11.2d, #28
-  smlal v17.2d, v30.2s, v10.2s
-  smlal2 v17.2d, v14.4s, v23.4s
-  smull x9, w8, w21
-  smlal v17.2d, v14.2s, v23.2s
-  smaddl x9, w22, w15, x9
-  smlal2 v17.2d, v20.4s, v5.4s
-  smaddl x9, w26, w16, x9
-  smlal v17.2d, v20.2s, v5.2s
-  smaddl x9, w17, w11, x9
-  smlal2 v17.2d, v9.4s, v2.4s
-  smaddl x9, w5, w23, x9
-  smlal v17.2d, v9.2s, v2.2s
-  smaddl x9, w27, w12, x9
-  smlal v17.2d, v26.2s, v22.s[2]
-  smaddl x9, w10, w4, x9
-  smlal2 v17.2d, v26.4s, v22.s[1]
-  smlal v17.2d, v8.2s, v22.s[0]
-  smlal2 v17.2d, v8.4s, v31.s[3]
-  smlal v17.2d, v15.2s, v31.s[2]
-  smlal2 v17.2d, v15.4s, v31.s[1]
-  smlal v17.2d, v24.2s, v31.s[0]
-  dup v4.2d, x28
-  dup v16.2d, x13
-  smlal2 v4.2d, v21.4s, v7.4s
-  srsra v17.2d, v1.2d, #28
-  smlal v4.2d, v28.2s, v7.2s
-  smull x6, w22, w21
-  smlal2 v4.2d, v28.4s, v10.4s
-  smaddl x6, w26, w15, x6
-  smlal v4.2d, v12.2s, v10.2s
-  smaddl x6, w17, w16, x6
-  uzp1 v18.4s, v1.4s, v17.4s
-  smaddl x6, w5, w11, x6
-  smlal2 v4.2d, v12.4s, v23.4s
-  smaddl x6, w27, w23, x6
-  shl v27.4s, v18.4s, #4
-  smaddl x6, w10, w12, x6
-  smlal v4.2d, v3.2s, v23.2s
-  sshr v13.4s, v27.4s, #4
-  smlal2 v4.2d, v3.4s, v5.4s
-  str q13, [x0, #0]
-  smlal v4.2d, v29.2s, v5.2s
-  smlal2 v4.2d, v29.4s, v2.4s
-  smlal2 v4.2d, v26.4s, v22.s[2]
-  smlal v4.2d, v8.2s, v22.s[1]
-  smlal2 v4.2d, v8.4s, v22.s[0]
-  smlal v4.2d, v15.2s, v31.s[3]
-  smlal2 v4.2d, v15.4s, v31.s[2]
-  smlal v4.2d, v24.2s, v31.s[1]
-  smlal2 v4.2d, v24.4s, v31.s[0]
-  smlal2 v16.2d, v30.4s, v7.4s
-  smull x19, w26, w21
-  smlal v16.2d, v30.2s, v7.2s
-  smaddl x19, w17, w15, x19
-  smlal2 v16.2d, v14.4s, v10.4s
-  smaddl x19, w5, w16, x19
-  srsra v4.2d, v17.2d, #28
-  smaddl x19, w27, w11, x19
-  smlal v16.2d, v14.2s, v10.2s
-  smaddl x19, w10, w23, x19
-  smlal2 v16.2d, v20.4s, v23.4s
-  smlal v16.2d, v20.2s, v23.2s
-  smlal2 v16.2d, v9.4s, v5.4s
-  smlal v16.2d, v9.2s, v5.2s
-  smlal v16.2d, v8.2s, v22.s[2]
-  smlal2 v16.2d, v8.4s, v22.s[1]
-  smlal v16.2d, v15.2s, v22.s[0]
-  smlal2 v16.2d, v15.4s, v31.s[3]
-  smlal v16.2d, v24.2s, v31.s[2]
-  smull x14, w17, w21
-  smlal2 v16.2d, v24.4s, v31.s[1]
-  smaddl x14, w5, w15, x14
-  smlal v16.2d, v6.2s, v31.s[0]
-  smaddl x14, w27, w16, x14
-  dup v25.2d, x9
-  smaddl x14, w10, w11, x14
-  dup v1.2d, x6
-  smlal2 v25.2d, v28.4s, v7.4s
-  srsra v16.2d, v4.2d, #28
-  smlal v25.2d, v12.2s, v7.2s
-  smlal2 v25.2d, v12.4s, v10.4s
-  smlal v25.2d, v3.2s, v10.2s
-  uzp1 v0.4s, v4.4s, v16.4s
-  smlal2 v25.2d, v3.4s, v23.4s
-  shl v19.4s, v0.4s, #4
-  smlal v25.2d, v29.2s, v23.2s
-  sshr v11.4s, v19.4s, #4
-  smlal2 v25.2d, v29.4s, v5.4s
-  smull x7, w5, w21
-  str q11, [x0, #16]
-  smlal2 v25.2d, v8.4s, v22.s[2]
-  smaddl x7, w27, w15, x7
-  smlal v25.2d, v15.2s, v22.s[1]
-  smaddl x7, w10, w16, x7
-  smlal2 v25.2d, v15.4s, v22.s[0]
+  dup v16.2d, x17
+  smlal v25.2d, v14.2s, v0.2s
+  smull x13, w24, w11
+  ext v9.16b, v14.16b, v14.16b, #8
+  smaddl x13, w4, w22, x13
+  smlal v25.2d, v17.2s, v21.s[1]
+  smaddl x13, w10, w28, x13
+  smlal2 v26.2d, v9.4s, v0.4s
+  smaddl x13, w15, w26, x13
+  smlal v26.2d, v9.2s, v0.2s
+  smaddl x13, w12, w21, x13
+  smlal2 v25.2d, v17.4s, v21.s[0]
+  smaddl x13, w8, w16, x13
   smlal v25.2d, v24.2s, v31.s[3]
+  smaddl x13, w20, w5, x13
   smlal2 v25.2d, v24.4s, v31.s[2]
-  smlal v25.2d, v6.2s, v31.s[1]
-  smlal2 v25.2d, v6.4s, v31.s[0]
-  smlal2 v1.2d, v14.4s, v7.4s
-  smull x24, w27, w21
-  smlal v1.2d, v14.2s, v7.2s
-  smaddl x24, w10, w15, x24
-  smlal2 v1.2d, v20.4s, v10.4s
-  srsra v25.2d, v16.2d, #28
-  smlal v1.2d, v20.2s, v10.2s
-  smlal2 v1.2d, v9.4s, v23.4s
-  smlal v1.2d, v9.2s, v23.2s
-  smlal v1.2d, v15.2s, v22.s[2]
-  smlal2 v1.2d, v15.4s, v22.s[1]
-  smlal v1.2d, v24.2s, v22.s[0]
-  smlal2 v1.2d, v24.4s, v31.s[3]
-  smull x20, w10, w21
-  smlal v1.2d, v6.2s, v31.s[2]
-  smlal2 v1.2d, v6.4s, v31.s[1]
-  dup v21.2d, x19
-  dup v2.2d, x14
-  smlal2 v21.2d, v12.4s, v7.4s
-  srsra v1.2d, v25.2d, #28
-  smlal v21.2d, v3.2s, v7.2s
-  smlal2 v21.2d, v3.4s, v10.4s
-  smlal v21.2d, v29.2s, v10.2s
-  uzp1 v18.4s, v25.4s, v1.4s
-  smlal2 v21.2d, v29.4s, v23.4s
-  shl v27.4s, v18.4s, #4
-  smlal2 v21.2d, v15.4s, v22.s[2]
-  sshr v13.4s, v27.4s, #4
-  smlal v21.2d, v24.2s, v22.s[1]
-  str q13, [x0, #32]
-  smlal2 v21.2d, v24.4s, v22.s[0]
-  ldp d12, d13, [sp, #32]
-  smlal v21.2d, v6.2s, v31.s[3]
-  ldp x21, x22, [sp, #80]
-  smlal2 v21.2d, v6.4s, v31.s[2]
-  ldp x25, x26, [sp, #112]
-  smlal2 v2.2d, v20.4s, v7.4s
-  ldp x27, x28, [sp, #128]
-  smlal v2.2d, v20.2s, v7.2s
-  ldr x30, [sp, #144]
-  smlal2 v2.2d, v9.4s, v10.4s
-  srsra v21.2d, v1.2d, #28
-  smlal v2.2d, v9.2s, v10.2s
-  smlal v2.2d, v24.2s, v22.s[2]
-  smlal2 v2.2d, v24.4s, v22.s[1]
-  smlal v2.2d, v6.2s, v22.s[0]
-  smlal2 v2.2d, v6.4s, v31.s[3]
-  dup v4.2d, x7
-  dup v0.2d, x24
-  ldp x23, x24, [sp, #96]
-  smlal2 v4.2d, v3.4s, v7.4s
-  srsra v2.2d, v21.2d, #28
-  smlal v4.2d, v29.2s, v7.2s
-  smlal2 v4.2d, v29.4s, v10.4s
-  smlal2 v4.2d, v24.4s, v22.s[2]
-  uzp1 v26.4s, v21.4s, v2.4s
-  smlal v4.2d, v6.2s, v22.s[1]
-  shl v17.4s, v26.4s, #4
-  smlal2 v4.2d, v6.4s, v22.s[0]
-  sshr v30.4s, v17.4s, #4
-  smlal2 v0.2d, v9.4s, v7.4s
-  str q30, [x0, #48]
-  srsra v4.2d, v2.2d, #28
-  smlal v0.2d, v9.2s, v7.2s
-  smlal v0.2d, v6.2s, v22.s[2]
-  smlal2 v0.2d, v6.4s, v22.s[1]
-  dup v5.2d, x20
-  ldp x19, x20, [sp, #64]
-  smlal2 v5.2d, v29.4s, v7.4s
-  srsra v0.2d, v4.2d, #28
-  smlal2 v5.2d, v6.4s, v22.s[2]
-  uzp1 v19.4s, v4.4s, v0.4s
-  srsra v5.2d, v0.2d, #28
-  shl v11.4s, v19.4s, #4
-  sshr v28.4s, v11.4s, #4
+  smaddl x13, w14, w25, x13
+  smlal v25.2d, v8.2s, v31.s[1]
+  smaddl x13, w23, w7, x13
+  smlal2 v25.2d, v8.4s, v31.s[0]
+  smull x9, w4, w11
+  smlal v26.2d, v17.2s, v21.s[2]
+  smaddl x9, w10, w22, x9
+  smlal2 v26.2d, v17.4s, v21.s[1]
+  smaddl x9, w15, w28, x9
+  smlal v26.2d, v24.2s, v21.s[0]
+  smaddl x9, w12, w26, x9
+  ssra v25.2d, v5.2d, #28
+  smaddl x9, w8, w21, x9
+  smlal2 v26.2d, v24.4s, v31.s[3]
+  smaddl x9, w20, w16, x9
+  smlal v26.2d, v8.2s, v31.s[2]
+  smaddl x9, w14, w5, x9
+  smlal2 v26.2d, v8.4s, v31.s[1]
+  smaddl x9, w23, w25, x9
+  smlal v26.2d, v15.2s, v31.s[0]
+  smlal2 v1.2d, v6.4s, v18.4s
+  smlal v1.2d, v22.2s, v18.2s
+  smlal2 v16.2d, v23.4s, v18.4s
+  srsra v26.2d, v25.2d, #28
+  smlal2 v1.2d, v22.4s, v13.4s
+  smlal v16.2d, v23.2s, v18.2s
+  smlal v1.2d, v27.2s, v13.2s
+  uzp1 v10.4s, v25.4s, v26.4s
+  smlal2 v16.2d, v30.4s, v13.4s
+  shl v2.4s, v10.4s, #4
+  smlal2 v1.2d, v27.4s, v28.4s
+  sshr v19.4s, v2.4s, #4
+  smlal v16.2d, v30.2s, v13.2s
+  smlal v1.2d, v11.2s, v28.2s
+  smlal2 v16.2d, v12.4s, v28.4s
+  smlal2 v1.2d, v11.4s, v20.4s
+  smlal v16.2d, v12.2s, v28.2s
+  smlal v1.2d, v3.2s, v20.2s
+  smlal2 v16.2d, v7.4s, v20.4s
+  smlal2 v1.2d, v3.4s, v4.4s
+  smlal v16.2d, v7.2s, v20.2s
+  smlal v1.2d, v14.2s, v4.2s
+  smlal2 v16.2d, v9.4s, v4.4s
+  smlal2 v1.2d, v14.4s, v0.4s
+  smlal v16.2d, v9.2s, v4.2s
+  smlal2 v1.2d, v17.4s, v21.s[2]
+  smull x19, w10, w11
+  smlal v1.2d, v24.2s, v21.s[1]
+  smaddl x19, w15, w22, x19
+  smlal2 v1.2d, v24.4s, v21.s[0]
+  smaddl x19, w12, w28, x19
+  smlal v1.2d, v8.2s, v31.s[3]
+  smaddl x19, w8, w26, x19
+  smlal2 v1.2d, v8.4s, v31.s[2]
+  smaddl x19, w20, w21, x19
+  smlal v1.2d, v15.2s, v31.s[1]
+  smaddl x19, w14, w16, x19
+  smlal2 v1.2d, v15.4s, v31.s[0]
+  smaddl x19, w23, w5, x19
+  smlal v16.2d, v24.2s, v21.s[2]
+  smull x6, w15, w11
+  smlal2 v16.2d, v24.4s, v21.s[1]
+  smaddl x6, w12, w22, x6
+  smlal v16.2d, v8.2s, v21.s[0]
+  smaddl x6, w8, w28, x6
+  srsra v1.2d, v26.2d, #28
+  smaddl x6, w20, w26, x6
+  smlal2 v16.2d, v8.4s, v31.s[3]
+  smaddl x6, w14, w21, x6
+  smlal v16.2d, v15.2s, v31.s[2]
+  smaddl x6, w23, w16, x6
+  smlal2 v16.2d, v15.4s, v31.s[1]
+  smlal v16.2d, v29.2s, v31.s[0]
+  dup v2.2d, x13
+  dup v6.2d, x9
+  smlal2 v2.2d, v22.4s, v18.4s
+  srsra v16.2d, v1.2d, #28
+  smlal v2.2d, v27.2s, v18.2s
+  smlal2 v6.2d, v30.4s, v18.4s
+  smlal2 v2.2d, v27.4s, v13.4s
+  uzp1 v5.4s, v1.4s, v16.4s
+  smlal v6.2d, v30.2s, v18.2s
+  shl v25.4s, v5.4s, #4
+  smlal v2.2d, v11.2s, v13.2s
+  sshr v10.4s, v25.4s, #4
+  smlal2 v6.2d, v12.4s, v13.4s
+  str q10, [x0, #0]
+  smlal2 v2.2d, v11.4s, v28.4s
+  smlal v6.2d, v12.2s, v13.2s
+  smlal v2.2d, v3.2s, v28.2s
+  smlal2 v6.2d, v7.4s, v28.4s
+  smlal2 v2.2d, v3.4s, v20.4s
+  smlal v6.2d, v7.2s, v28.2s
+  smlal v2.2d, v14.2s, v20.2s
+  smlal2 v6.2d, v9.4s, v20.4s
+  smlal2 v2.2d, v14.4s, v4.4s
+  smlal v6.2d, v9.2s, v20.2s
+  smull x27, w12, w11
+  smlal2 v2.2d, v24.4s, v21.s[2]
+  smaddl x27, w8, w22, x27
+  smlal v2.2d, v8.2s, v21.s[1]
+  smaddl x27, w20, w28, x27
+  smlal2 v2.2d, v8.4s, v21.s[0]
+  smaddl x27, w14, w26, x27
+  smlal v2.2d, v15.2s, v31.s[3]
+  smaddl x27, w23, w21, x27
+  smlal2 v2.2d, v15.4s, v31.s[2]
+  smull x17, w8, w11
+  smlal v2.2d, v29.2s, v31.s[1]
+  smaddl x17, w20, w22, x17
+  smlal2 v2.2d, v29.4s, v31.s[0]
+  smaddl x17, w14, w28, x17
+  smlal v6.2d, v8.2s, v21.s[2]
+  smaddl x17, w23, w26, x17
+  smlal2 v6.2d, v8.4s, v21.s[1]
+  smlal v6.2d, v15.2s, v21.s[0]
+  srsra v2.2d, v16.2d, #28
+  smlal2 v6.2d, v15.4s, v31.s[3]
+  smlal v6.2d, v29.2s, v31.s[2]
+  smlal2 v6.2d, v29.4s, v31.s[1]
+  smlal v6.2d, v19.2s, v31.s[0]
+  dup v26.2d, x19
+  dup v1.2d, x6
+  smlal2 v26.2d, v27.4s, v18.4s
+  srsra v6.2d, v2.2d, #28
+  smlal v26.2d, v11.2s, v18.2s
+  smlal2 v1.2d, v12.4s, v18.4s
+  smlal2 v26.2d, v11.4s, v13.4s
+  uzp1 v23.4s, v2.4s, v6.4s
+  smlal v1.2d, v12.2s, v18.2s
+  shl v0.4s, v23.4s, #4
+  smlal v26.2d, v3.2s, v13.2s
+  sshr v17.4s, v0.4s, #4
+  smlal2 v1.2d, v7.4s, v13.4s
+  str q17, [x0, #16]
+  smlal2 v26.2d, v3.4s, v28.4s
+  smull x24, w20, w11
+  smlal v1.2d, v7.2s, v13.2s
+  smaddl x24, w14, w22, x24
+  smlal v26.2d, v14.2s, v28.2s
+  smaddl x24, w23, w28, x24
+  smlal2 v1.2d, v9.4s, v28.4s
+  smull x7, w14, w11
+  smlal2 v26.2d, v14.4s, v20.4s
+  smaddl x7, w23, w22, x7
+  smlal v1.2d, v9.2s, v28.2s
+  smlal2 v26.2d, v8.4s, v21.s[2]
+  smlal v26.2d, v15.2s, v21.s[1]
+  smlal2 v26.2d, v15.4s, v21.s[0]
+  smlal v26.2d, v29.2s, v31.s[3]
+  smlal2 v26.2d, v29.4s, v31.s[2]
+  smlal v26.2d, v19.2s, v31.s[1]
+  smlal2 v26.2d, v19.4s, v31.s[0]
+  smlal v1.2d, v15.2s, v21.s[2]
+  smlal2 v1.2d, v15.4s, v21.s[1]
+  smlal v1.2d, v29.2s, v21.s[0]
+  srsra v26.2d, v6.2d, #28
+  smlal2 v1.2d, v29.4s, v31.s[3]
+  smlal v1.2d, v19.2s, v31.s[2]
+  smlal2 v1.2d, v19.4s, v31.s[1]
+  smull x4, w23, w11
+  dup v22.2d, x27
+  dup v30.2d, x17
+  smlal2 v22.2d, v11.4s, v18.4s
+  srsra v1.2d, v26.2d, #28
+  smlal v22.2d, v3.2s, v18.2s
+  smlal2 v30.2d, v7.4s, v18.4s
+  smlal2 v22.2d, v3.4s, v13.4s
+  uzp1 v5.4s, v26.4s, v1.4s
+  smlal v30.2d, v7.2s, v18.2s
+  shl v25.4s, v5.4s, #4
+  smlal v22.2d, v14.2s, v13.2s
+  sshr v10.4s, v25.4s, #4
+  smlal2 v30.2d, v9.4s, v13.4s
+  str q10, [x0, #32]
+  smlal2 v22.2d, v14.4s, v28.4s
   ldp d10, d11, [sp, #16]
-  srshr v8.2d, v5.2d, #28
-  str q28, [x0, #64]
-  uzp1 v16.4s, v5.4s, v8.4s
-  ldp d8, d9, [sp, #0]
-  shl v14.4s, v16.4s, #4
-  sshr v25.4s, v14.4s, #4
+  smlal v30.2d, v9.2s, v13.2s
+  ldp x19, x20, [sp, #64]
+  smlal2 v22.2d, v15.4s, v21.s[2]
+  ldp x21, x22, [sp, #80]
+  smlal v22.2d, v29.2s, v21.s[1]
+  ldp x25, x26, [sp, #112]
+  smlal2 v22.2d, v29.4s, v21.s[0]
+  ldp x27, x28, [sp, #128]
+  smlal v22.2d, v19.2s, v31.s[3]
+  smlal2 v22.2d, v19.4s, v31.s[2]
+  smlal v30.2d, v29.2s, v21.s[2]
+  smlal2 v30.2d, v29.4s, v21.s[1]
+  smlal v30.2d, v19.2s, v21.s[0]
+  srsra v22.2d, v1.2d, #28
+  smlal2 v30.2d, v19.4s, v31.s[3]
+  dup v2.2d, x24
+  ldp x23, x24, [sp, #96]
+  dup v23.2d, x7
+  smlal2 v2.2d, v3.4s, v18.4s
+  srsra v30.2d, v22.2d, #28
+  smlal v2.2d, v14.2s, v18.2s
+  smlal2 v23.2d, v9.4s, v18.4s
+  smlal2 v2.2d, v14.4s, v13.4s
+  uzp1 v4.4s, v22.4s, v30.4s
+  smlal v23.2d, v9.2s, v18.2s
+  shl v24.4s, v4.4s, #4
+  smlal2 v2.2d, v29.4s, v21.s[2]
+  sshr v16.4s, v24.4s, #4
+  smlal v2.2d, v19.2s, v21.s[1]
+  str q16, [x0, #48]
+  smlal2 v2.2d, v19.4s, v21.s[0]
+  smlal v23.2d, v19.2s, v21.s[2]
+  smlal2 v23.2d, v19.4s, v21.s[1]
+  dup v12.2d, x4
+  srsra v2.2d, v30.2d, #28
+  smlal2 v12.2d, v14.4s, v18.4s
   ldp d14, d15, [sp, #48]
-  str q25, [x0, #80]
+  smlal2 v12.2d, v19.4s, v21.s[2]
+  srsra v23.2d, v2.2d, #28
+  uzp1 v0.4s, v2.4s, v23.4s
+  srsra v12.2d, v23.2d, #28
+  shl v17.4s, v0.4s, #4
+  sshr v27.4s, v17.4s, #4
+  srshr v20.2d, v12.2d, #28
+  str q27, [x0, #64]
+  uzp1 v8.4s, v12.4s, v20.4s
+  ldp d12, d13, [sp, #32]
+  shl v6.4s, v8.4s, #4
+  ldp d8, d9, [sp, #0]
+  sshr v26.4s, v6.4s, #4
+  str q26, [x0, #80]
   add sp, sp, #160
   ret
   .size p329_routine_mul, . - p329_routine_mul
@@ -755,428 +758,415 @@ p329_routine_mul:
   .global p329_routine_sqr
   .type p329_routine_sqr, %function
 p329_routine_sqr:
-  sub sp, sp, #96
   adr x3, .Lsqr_table
-  ldp q0, q2, [x1, #0]
+  ldr q0, [x1, #0]
+  ldr q2, [x3, #0]
   rev64 v1.4s, v0.4s
-  stp x19, x20, [sp, #0]
-  ldr q4, [x3, #0]
-  rev64 v3.4s, v2.4s
-  stp x21, x22, [sp, #16]
-  ldr q5, [x1, #32]
-  mla v0.4s, v1.4s, v4.4s
-  stp x23, x24, [sp, #32]
-  mla v2.4s, v3.4s, v4.4s
-  stp x25, x26, [sp, #48]
-  rev64 v6.4s, v5.4s
-  stp x27, x28, [sp, #64]
-  ldr q16, [x1, #0]
-  mla v5.4s, v6.4s, v4.4s
-  str x30, [sp, #80]
-  ldr q21, [x1, #48]
-  add v18.4s, v16.4s, v16.4s
   ldp w4, w5, [x1, #0]
-  ldr w9, [x1, #12]
-  ext v19.16b, v18.16b, v18.16b, #8
-  ldr w11, [x1, #20]
-  rev64 v22.4s, v21.4s
+  ldr q3, [x1, #16]
+  mla v0.4s, v1.4s, v2.4s
   sub w6, w4, w5
-  smull x7, w6, w5
+  ldr q6, [x1, #0]
   add w8, w6, w6
-  mla v21.4s, v22.4s, v4.4s
-  smull x10, w8, w9
-  ldr q28, [x1, #16]
-  dup v7.2d, x7
-  smull x12, w8, w11
-  dup v17.2d, x10
+  rev64 v4.4s, v3.4s
+  smull x7, w6, w5
+  ldr q21, [x1, #32]
+  dup v5.2d, x7
+  ldr w9, [x1, #12]
+  add v16.4s, v6.4s, v6.4s
+  ldr w11, [x1, #20]
+  smlal v5.2d, v6.2s, v0.2s
   ldr w13, [x1, #8]
-  smlal v7.2d, v16.2s, v0.2s
-  ldr w15, [x1, #28]
-  smlal2 v17.2d, v19.4s, v0.4s
-  ldr w19, [x1, #36]
-  add v29.4s, v28.4s, v28.4s
+  ext v17.16b, v16.16b, v16.16b, #8
+  smull x10, w8, w9
+  mla v3.4s, v4.4s, v2.4s
+  smull x12, w8, w11
+  rev64 v22.4s, v21.4s
   sub w14, w13, w9
-  ldr q31, [x1, #64]
-  add w17, w14, w14
-  ssra v17.2d, v7.2d, #28
+  dup v7.2d, x10
   smaddl x12, w14, w9, x12
-  ext v30.16b, v29.16b, v29.16b, #8
-  smull x16, w8, w15
-  rev64 v1.4s, v31.4s
-  smaddl x16, w17, w11, x16
-  dup v23.2d, x12
-  smull x20, w8, w19
-  uzp1 v20.4s, v7.4s, v17.4s
-  smaddl x20, w17, w15, x20
-  bic v20.4s, #240, lsl #24
-  ldr w21, [x1, #16]
-  smlal v23.2d, v18.2s, v2.2s
-  ldr w23, [x1, #44]
-  dup v24.2d, x16
-  ldr w26, [x1, #52]
-  smlal2 v23.2d, v16.4s, v0.4s
-  sub w22, w21, w11
-  smlal2 v24.2d, v19.4s, v2.4s
-  smaddl x20, w22, w11, x20
-  smlal v24.2d, v19.2s, v2.2s
-  smull x24, w8, w23
-  ldr q3, [x3, #16]
-  add w25, w22, w22
-  ssra v23.2d, v17.2d, #28
-  smaddl x24, w17, w19, x24
-  dup v26.2d, x20
-  smaddl x24, w25, w15, x24
-  mla v31.4s, v1.4s, v4.4s
-  smull x27, w8, w26
-  smlal v26.2d, v18.2s, v5.2s
-  smaddl x27, w17, w23, x27
-  ssra v24.2d, v23.2d, #28
-  smaddl x27, w25, w19, x27
-  dup v27.2d, x24
-  ldr w28, [x1, #24]
-  smlal2 v26.2d, v18.4s, v2.4s
-  ldr w4, [x1, #60]
-  smlal2 v27.2d, v19.4s, v5.4s
-  ldr w7, [x1, #68]
-  uzp1 v25.4s, v23.4s, v24.4s
-  sub w30, w28, w15
-  bic v25.4s, #240, lsl #24
-  smaddl x27, w30, w15, x27
-  smlal v27.2d, v19.2s, v5.2s
-  smull x5, w8, w4
-  smlal v26.2d, v28.2s, v2.2s
-  smaddl x5, w17, w26, x5
-  smlal2 v27.2d, v30.4s, v2.4s
-  smaddl x5, w25, w23, x5
-  smlal v27.2d, v20.2s, v3.s[0]
-  add w6, w30, w30
-  dup v6.2d, x27
-  smaddl x5, w6, w19, x5
-  ssra v26.2d, v24.2d, #28
-  smull x10, w8, w7
-  smlal v6.2d, v18.2s, v21.2s
-  smaddl x10, w17, w4, x10
-  dup v0.2d, x5
-  smaddl x10, w25, w26, x10
-  smlal2 v6.2d, v18.4s, v5.4s
-  smaddl x10, w6, w23, x10
-  ssra v27.2d, v26.2d, #28
-  ldr w13, [x1, #32]
-  smlal2 v0.2d, v19.4s, v21.4s
-  ldr w14, [x1, #76]
-  smlal v0.2d, v19.2s, v21.2s
-  ldr w21, [x1, #84]
-  smlal v6.2d, v29.2s, v5.2s
-  sub w9, w13, w19
-  uzp1 v7.4s, v26.4s, v27.4s
-  smaddl x10, w9, w19, x10
-  bic v7.4s, #240, lsl #24
-  smull x12, w8, w14
-  smlal2 v0.2d, v30.4s, v5.4s
-  smaddl x12, w17, w7, x12
-  smlal2 v6.2d, v28.4s, v2.4s
-  smaddl x12, w25, w4, x12
-  smlal v0.2d, v30.2s, v5.2s
-  smaddl x12, w6, w26, x12
-  smlal v6.2d, v20.2s, v3.s[1]
-  add w16, w9, w9
-  smlal2 v6.2d, v20.4s, v3.s[0]
-  smaddl x12, w16, w23, x12
-  smlal v0.2d, v20.2s, v3.s[2]
-  smull x11, w8, w21
-  smlal2 v0.2d, v20.4s, v3.s[1]
-  smaddl x11, w17, w14, x11
-  smlal v0.2d, v25.2s, v3.s[0]
-  smaddl x11, w25, w7, x11
-  ssra v6.2d, v27.2d, #28
-  smaddl x11, w6, w4, x11
-  dup v17.2d, x10
-  smaddl x11, w16, w26, x11
-  ldr q23, [x1, #80]
-  ssra v0.2d, v6.2d, #28
-  ldr w22, [x1, #40]
-  smlal v17.2d, v18.2s, v31.2s
-  ldr w24, [x1, #92]
-  rev64 v22.4s, v23.4s
-  dup v24.2d, x12
-  sub w20, w22, w23
-  uzp1 v16.4s, v6.4s, v0.4s
-  smaddl x11, w20, w23, x11
-  bic v16.4s, #240, lsl #24
-  smull x28, w8, w24
-  smlal2 v24.2d, v19.4s, v31.4s
-  smaddl x28, w17, w21, x28
-  smlal2 v17.2d, v18.4s, v21.4s
-  smaddl x28, w25, w14, x28
-  smlal v24.2d, v19.2s, v31.2s
-  smaddl x28, w6, w7, x28
-  smlal v17.2d, v29.2s, v21.2s
-  smaddl x28, w16, w4, x28
-  smlal2 v24.2d, v30.4s, v21.4s
-  add w15, w20, w20
-  smlal2 v17.2d, v29.4s, v5.4s
-  smaddl x28, w15, w26, x28
-  smlal v24.2d, v30.2s, v21.2s
-  smull x30, w17, w24
-  ldr q26, [x1, #32]
-  mla v23.4s, v22.4s, v4.4s
-  smaddl x30, w25, w21, x30
-  ldr q28, [x3, #32]
-  smlal v17.2d, v26.2s, v5.2s
-  smaddl x30, w6, w14, x30
-  add v1.4s, v26.4s, v26.4s
-  smaddl x30, w16, w7, x30
-  smlal v17.2d, v20.2s, v3.s[3]
-  smaddl x30, w15, w4, x30
-  ext v2.16b, v1.16b, v1.16b, #8
-  ldr w27, [x1, #48]
-  smlal2 v17.2d, v20.4s, v3.s[2]
-  smull x13, w25, w24
-  smlal2 v24.2d, v2.4s, v5.4s
-  smaddl x13, w6, w21, x13
-  smlal v17.2d, v25.2s, v3.s[1]
-  sub w5, w27, w26
-  smlal2 v17.2d, v25.4s, v3.s[0]
-  smaddl x30, w5, w26, x30
-  smlal v24.2d, v20.2s, v28.s[0]
-  smaddl x13, w16, w14, x13
-  smlal2 v24.2d, v20.4s, v3.s[3]
-  smaddl x13, w15, w7, x13
-  smlal v24.2d, v25.2s, v3.s[2]
-  add w19, w5, w5
-  ssra v17.2d, v0.2d, #28
-  smaddl x13, w19, w4, x13
-  smlal2 v24.2d, v25.4s, v3.s[1]
-  smlal v24.2d, v7.2s, v3.s[0]
-  dup v6.2d, x11
-  dup v4.2d, x28
-  smlal v6.2d, v18.2s, v23.2s
-  ssra v24.2d, v17.2d, #28
-  smlal2 v4.2d, v19.4s, v23.4s
-  smlal2 v6.2d, v18.4s, v31.4s
-  smlal v4.2d, v19.2s, v23.2s
-  uzp1 v27.4s, v17.4s, v24.4s
-  bic v27.4s, #240, lsl #24
-  smlal v6.2d, v29.2s, v31.2s
-  smlal2 v4.2d, v30.4s, v31.4s
-  smlal2 v6.2d, v29.4s, v21.4s
-  smlal v4.2d, v30.2s, v31.2s
-  smlal v6.2d, v1.2s, v21.2s
-  smull x9, w6, w24
-  smlal2 v4.2d, v2.4s, v21.4s
-  smaddl x9, w16, w21, x9
-  smlal2 v6.2d, v26.4s, v5.4s
-  smaddl x9, w15, w14, x9
-  smlal v4.2d, v2.2s, v21.2s
-  smaddl x9, w19, w7, x9
-  smlal v6.2d, v20.2s, v28.s[1]
-  ldr w10, [x1, #56]
-  smlal2 v6.2d, v20.4s, v28.s[0]
-  smlal v6.2d, v25.2s, v3.s[3]
-  smlal2 v6.2d, v25.4s, v3.s[2]
-  sub w12, w10, w4
-  smlal v6.2d, v7.2s, v3.s[1]
-  smaddl x9, w12, w4, x9
-  smlal2 v6.2d, v7.4s, v3.s[0]
-  smull x22, w16, w24
-  smlal v4.2d, v20.2s, v28.s[2]
-  smaddl x22, w15, w21, x22
-  smlal2 v4.2d, v20.4s, v28.s[1]
-  smaddl x22, w19, w14, x22
-  smlal v4.2d, v25.2s, v28.s[0]
-  add w23, w12, w12
-  ssra v6.2d, v24.2d, #28
-  smaddl x22, w23, w7, x22
-  smlal2 v4.2d, v25.4s, v3.s[3]
-  smlal v4.2d, v7.2s, v3.s[2]
-  smlal2 v4.2d, v7.4s, v3.s[1]
-  smlal v4.2d, v16.2s, v3.s[0]
-  dup v19.2d, x30
-  dup v5.2d, x13
-  smlal2 v19.2d, v18.4s, v23.4s
-  srsra v4.2d, v6.2d, #28
-  smlal v19.2d, v29.2s, v23.2s
-  smlal2 v5.2d, v30.4s, v23.4s
-  smlal2 v19.2d, v29.4s, v31.4s
-  uzp1 v22.4s, v6.4s, v4.4s
-  smlal v5.2d, v30.2s, v23.2s
-  shl v0.4s, v22.4s, #4
-  smlal v19.2d, v1.2s, v31.2s
-  sshr v17.4s, v0.4s, #4
-  smlal2 v5.2d, v2.4s, v31.4s
-  smlal2 v19.2d, v1.4s, v21.4s
-  smlal v5.2d, v2.2s, v31.2s
+  mla v21.4s, v22.4s, v2.4s
+  ldr w15, [x1, #28]
+  smlal2 v7.2d, v17.4s, v0.4s
+  add w17, w14, w14
+  dup v19.2d, x12
+  ldr w4, [x1, #36]
   ldr q26, [x1, #48]
-  dup v30.2d, x9
-  smull x8, w15, w24
-  smaddl x8, w19, w21, x8
-  smlal v19.2d, v26.2s, v21.2s
-  smaddl x8, w23, w14, x8
-  add v24.4s, v26.4s, v26.4s
-  ldr w20, [x1, #64]
-  smlal2 v19.2d, v20.4s, v28.s[2]
-  ext v6.16b, v24.16b, v24.16b, #8
-  smlal v19.2d, v25.2s, v28.s[1]
-  sub w11, w20, w7
-  smlal2 v5.2d, v6.4s, v21.4s
-  smaddl x8, w11, w7, x8
-  smlal2 v19.2d, v25.4s, v28.s[0]
-  smull x28, w19, w24
-  smlal v19.2d, v7.2s, v3.s[3]
-  smaddl x28, w23, w21, x28
-  smlal2 v19.2d, v7.4s, v3.s[2]
-  add w17, w11, w11
-  smlal v19.2d, v16.2s, v3.s[1]
-  smaddl x28, w17, w14, x28
-  smlal2 v19.2d, v16.4s, v3.s[0]
-  smlal v5.2d, v25.2s, v28.s[2]
-  smlal2 v5.2d, v25.4s, v28.s[1]
-  smlal v5.2d, v7.2s, v28.s[0]
-  srsra v19.2d, v4.2d, #28
-  smlal2 v5.2d, v7.4s, v3.s[3]
-  smlal v5.2d, v16.2s, v3.s[2]
-  smlal2 v5.2d, v16.4s, v3.s[1]
-  smlal v5.2d, v27.2s, v3.s[0]
-  smlal2 v30.2d, v29.4s, v23.4s
-  smlal v30.2d, v1.2s, v23.2s
-  dup v20.2d, x22
-  srsra v5.2d, v19.2d, #28
-  smlal2 v20.2d, v2.4s, v23.4s
-  smlal2 v30.2d, v1.4s, v31.4s
-  smlal v20.2d, v2.2s, v23.2s
-  uzp1 v22.4s, v19.4s, v5.4s
-  smlal v30.2d, v24.2s, v31.2s
-  shl v0.4s, v22.4s, #4
-  smlal2 v20.2d, v6.4s, v31.4s
-  sshr v18.4s, v0.4s, #4
-  smlal2 v30.2d, v26.4s, v21.4s
-  smull x27, w23, w24
-  str q18, [x0, #0]
-  smlal v20.2d, v6.2s, v31.2s
-  smaddl x27, w17, w21, x27
-  smlal2 v30.2d, v25.4s, v28.s[2]
-  ldr w26, [x1, #72]
-  smlal v30.2d, v7.2s, v28.s[1]
-  smlal2 v30.2d, v7.4s, v28.s[0]
-  smlal v30.2d, v16.2s, v3.s[3]
-  sub w25, w26, w14
-  smlal2 v30.2d, v16.4s, v3.s[2]
-  smaddl x27, w25, w14, x27
-  smlal v30.2d, v27.2s, v3.s[1]
-  smull x5, w17, w24
-  smlal2 v30.2d, v27.4s, v3.s[0]
-  add w30, w25, w25
-  smlal v20.2d, v7.2s, v28.s[2]
-  smaddl x5, w30, w21, x5
-  smlal2 v20.2d, v7.4s, v28.s[1]
-  smlal v20.2d, v16.2s, v28.s[0]
-  srsra v30.2d, v5.2d, #28
-  smlal2 v20.2d, v16.4s, v3.s[3]
-  smlal v20.2d, v27.2s, v3.s[2]
-  smlal2 v20.2d, v27.4s, v3.s[1]
-  smlal v20.2d, v17.2s, v3.s[0]
-  dup v0.2d, x8
-  dup v18.2d, x28
-  smlal2 v0.2d, v1.4s, v23.4s
-  srsra v20.2d, v30.2d, #28
-  smlal v0.2d, v24.2s, v23.2s
-  smlal2 v18.2d, v6.4s, v23.4s
-  smull x13, w30, w24
-  smlal2 v0.2d, v24.4s, v31.4s
-  ldr w6, [x1, #80]
-  uzp1 v4.4s, v30.4s, v20.4s
-  smlal v18.2d, v6.2s, v23.2s
-  shl v19.4s, v4.4s, #4
-  sub w10, w6, w21
-  ldr q29, [x1, #64]
-  add w4, w10, w10
-  sshr v22.4s, v19.4s, #4
-  smaddl x13, w10, w21, x13
-  dup v30.2d, x27
-  smull x16, w4, w24
-  str q22, [x0, #16]
-  smlal v0.2d, v29.2s, v31.2s
-  add v2.4s, v29.4s, v29.4s
-  smlal2 v0.2d, v7.4s, v28.s[2]
-  ext v21.16b, v2.16b, v2.16b, #8
-  smlal v0.2d, v16.2s, v28.s[1]
-  smlal2 v18.2d, v21.4s, v31.4s
-  smlal2 v0.2d, v16.4s, v28.s[0]
-  smlal v0.2d, v27.2s, v3.s[3]
-  smlal2 v0.2d, v27.4s, v3.s[2]
-  smlal v0.2d, v17.2s, v3.s[1]
-  smlal2 v0.2d, v17.4s, v3.s[0]
-  smlal v18.2d, v16.2s, v28.s[2]
-  ldr w12, [x1, #88]
-  smlal2 v18.2d, v16.4s, v28.s[1]
-  smlal v18.2d, v27.2s, v28.s[0]
-  srsra v0.2d, v20.2d, #28
-  sub w9, w12, w24
-  smlal2 v18.2d, v27.4s, v3.s[3]
-  smull x22, w9, w24
-  smlal v18.2d, v17.2s, v3.s[2]
-  smlal2 v18.2d, v17.4s, v3.s[1]
-  smlal2 v30.2d, v24.4s, v23.4s
-  smlal v30.2d, v2.2s, v23.2s
-  dup v4.2d, x5
-  srsra v18.2d, v0.2d, #28
-  smlal2 v4.2d, v21.4s, v23.4s
-  smlal2 v30.2d, v29.4s, v31.4s
-  smlal v4.2d, v21.2s, v23.2s
-  ldp x19, x20, [sp, #0]
-  uzp1 v26.4s, v0.4s, v18.4s
-  ldp x23, x24, [sp, #32]
-  smlal2 v30.2d, v16.4s, v28.s[2]
-  ldp x25, x26, [sp, #48]
-  shl v25.4s, v26.4s, #4
-  ldp x27, x28, [sp, #64]
-  smlal v30.2d, v27.2s, v28.s[1]
-  ldr x30, [sp, #80]
-  sshr v5.4s, v25.4s, #4
-  smlal2 v30.2d, v27.4s, v28.s[0]
-  str q5, [x0, #32]
-  smlal v30.2d, v17.2s, v3.s[3]
-  smlal2 v30.2d, v17.4s, v3.s[2]
-  smlal v4.2d, v27.2s, v28.s[2]
-  smlal2 v4.2d, v27.4s, v28.s[1]
-  smlal v4.2d, v17.2s, v28.s[0]
-  srsra v30.2d, v18.2d, #28
-  smlal2 v4.2d, v17.4s, v3.s[3]
-  dup v6.2d, x13
-  ldr q7, [x1, #80]
-  srsra v4.2d, v30.2d, #28
-  smlal2 v6.2d, v2.4s, v23.4s
-  smlal v6.2d, v7.2s, v23.2s
+  ssra v7.2d, v5.2d, #28
+  smull x16, w8, w15
+  smlal v19.2d, v16.2s, v3.2s
+  smaddl x16, w17, w11, x16
+  smlal2 v19.2d, v6.4s, v0.4s
+  smull x5, w8, w4
+  rev64 v27.4s, v26.4s
+  smaddl x5, w17, w15, x5
+  uzp1 v18.4s, v5.4s, v7.4s
+  ldr w6, [x1, #16]
+  bic v18.4s, #240, lsl #24
+  ldr w10, [x1, #44]
   dup v20.2d, x16
-  uzp1 v19.4s, v30.4s, v4.4s
-  add v0.4s, v7.4s, v7.4s
-  shl v22.4s, v19.4s, #4
-  ext v26.16b, v0.16b, v0.16b, #8
-  sshr v1.4s, v22.4s, #4
-  smlal2 v20.2d, v26.4s, v23.4s
-  str q1, [x0, #48]
-  smlal2 v6.2d, v27.4s, v28.s[2]
-  smlal v6.2d, v17.2s, v28.s[1]
-  smlal2 v6.2d, v17.4s, v28.s[0]
-  smlal v20.2d, v17.2s, v28.s[2]
-  smlal2 v20.2d, v17.4s, v28.s[1]
-  dup v29.2d, x22
-  ldp x21, x22, [sp, #16]
-  srsra v6.2d, v4.2d, #28
-  smlal2 v29.2d, v7.4s, v23.4s
-  smlal2 v29.2d, v17.4s, v28.s[2]
-  srsra v20.2d, v6.2d, #28
-  uzp1 v25.4s, v6.4s, v20.4s
-  srsra v29.2d, v20.2d, #28
-  shl v5.4s, v25.4s, #4
-  sshr v24.4s, v5.4s, #4
-  srshr v31.2d, v29.2d, #28
-  str q24, [x0, #64]
-  uzp1 v21.4s, v29.4s, v31.4s
-  shl v16.4s, v21.4s, #4
-  sshr v18.4s, v16.4s, #4
-  str q18, [x0, #80]
-  add sp, sp, #96
+  ldr w12, [x1, #52]
+  ssra v19.2d, v7.2d, #28
+  sub w7, w6, w11
+  smlal2 v20.2d, v17.4s, v3.4s
+  smaddl x5, w7, w11, x5
+  smlal v20.2d, v17.2s, v3.2s
+  smull x13, w8, w10
+  ldr q28, [x1, #16]
+  add w9, w7, w7
+  dup v24.2d, x5
+  smaddl x13, w17, w4, x13
+  ssra v20.2d, v19.2d, #28
+  smaddl x13, w9, w15, x13
+  smlal v24.2d, v16.2s, v21.2s
+  smull x14, w8, w12
+  smlal2 v24.2d, v16.4s, v3.4s
+  smaddl x14, w17, w10, x14
+  dup v25.2d, x13
+  smaddl x14, w9, w4, x14
+  uzp1 v23.4s, v19.4s, v20.4s
+  ldr w16, [x1, #24]
+  bic v23.4s, #240, lsl #24
+  ldr w11, [x1, #60]
+  smlal2 v25.2d, v17.4s, v21.4s
+  ldr w13, [x1, #68]
+  smlal v25.2d, v17.2s, v21.2s
+  sub w6, w16, w15
+  smlal v24.2d, v28.2s, v3.2s
+  smaddl x14, w6, w15, x14
+  add v29.4s, v28.4s, v28.4s
+  smull x5, w8, w11
+  ldr q31, [x3, #16]
+  add w7, w6, w6
+  ext v30.16b, v29.16b, v29.16b, #8
+  smaddl x5, w17, w12, x5
+  ssra v24.2d, v20.2d, #28
+  smaddl x5, w9, w10, x5
+  smlal2 v25.2d, v30.4s, v3.4s
+  smaddl x5, w7, w4, x5
+  smlal v25.2d, v18.2s, v31.s[0]
+  smull x16, w8, w13
+  mla v26.4s, v27.4s, v2.4s
+  smaddl x16, w17, w11, x16
+  dup v4.2d, x14
+  smaddl x16, w9, w12, x16
+  dup v5.2d, x5
+  smaddl x16, w7, w10, x16
+  ssra v25.2d, v24.2d, #28
+  ldr w15, [x1, #32]
+  smlal v4.2d, v16.2s, v26.2s
+  ldr w6, [x1, #76]
+  smlal2 v5.2d, v17.4s, v26.4s
+  smlal2 v4.2d, v16.4s, v21.4s
+  sub w14, w15, w4
+  uzp1 v1.4s, v24.4s, v25.4s
+  smaddl x16, w14, w4, x16
+  bic v1.4s, #240, lsl #24
+  smull x5, w8, w6
+  smlal v5.2d, v17.2s, v26.2s
+  smaddl x5, w17, w13, x5
+  smlal v4.2d, v29.2s, v21.2s
+  smaddl x5, w9, w11, x5
+  smlal2 v5.2d, v30.4s, v21.4s
+  smaddl x5, w7, w12, x5
+  smlal2 v4.2d, v28.4s, v3.4s
+  add w15, w14, w14
+  smlal v5.2d, v30.2s, v21.2s
+  smaddl x5, w15, w10, x5
+  smlal v4.2d, v18.2s, v31.s[1]
+  ldr w4, [x1, #84]
+  smlal2 v4.2d, v18.4s, v31.s[0]
+  ldr w14, [x1, #40]
+  ldr q0, [x1, #64]
+  smlal v5.2d, v18.2s, v31.s[2]
+  ssra v4.2d, v25.2d, #28
+  rev64 v6.4s, v0.4s
+  smlal2 v5.2d, v18.4s, v31.s[1]
+  smlal v5.2d, v23.2s, v31.s[0]
+  mla v0.4s, v6.4s, v2.4s
+  dup v22.2d, x16
+  smull x16, w8, w4
+  dup v19.2d, x5
+  smaddl x16, w17, w6, x16
+  ssra v5.2d, v4.2d, #28
+  smaddl x16, w9, w13, x16
+  smlal v22.2d, v16.2s, v0.2s
+  smaddl x16, w7, w11, x16
+  smlal2 v19.2d, v17.4s, v0.4s
+  smaddl x16, w15, w12, x16
+  smlal2 v22.2d, v16.4s, v26.4s
+  sub w5, w14, w10
+  uzp1 v7.4s, v4.4s, v5.4s
+  smaddl x16, w5, w10, x16
+  bic v7.4s, #240, lsl #24
+  ldr w14, [x1, #92]
+  smlal v19.2d, v17.2s, v0.2s
+  smlal v22.2d, v29.2s, v26.2s
+  smlal2 v19.2d, v30.4s, v26.4s
+  smull x10, w8, w14
+  smlal2 v22.2d, v29.4s, v21.4s
+  smaddl x10, w17, w4, x10
+  smlal v19.2d, v30.2s, v26.2s
+  smaddl x10, w9, w6, x10
+  ldr q20, [x1, #32]
+  add w8, w5, w5
+  ldr q3, [x3, #32]
+  smlal v22.2d, v20.2s, v21.2s
+  smaddl x10, w7, w13, x10
+  add v27.4s, v20.4s, v20.4s
+  smaddl x10, w15, w11, x10
+  smlal v22.2d, v18.2s, v31.s[3]
+  smaddl x10, w8, w12, x10
+  ext v24.16b, v27.16b, v27.16b, #8
+  ldr w5, [x1, #48]
+  smlal2 v22.2d, v18.4s, v31.s[2]
+  smlal2 v19.2d, v24.4s, v21.4s
+  smlal v22.2d, v23.2s, v31.s[1]
+  smlal2 v22.2d, v23.4s, v31.s[0]
+  smlal v19.2d, v18.2s, v3.s[0]
+  ldr q28, [x1, #80]
+  ssra v22.2d, v5.2d, #28
+  smlal2 v19.2d, v18.4s, v31.s[3]
+  rev64 v25.4s, v28.4s
+  smlal v19.2d, v23.2s, v31.s[2]
+  smlal2 v19.2d, v23.4s, v31.s[1]
+  smlal v19.2d, v1.2s, v31.s[0]
+  mla v28.4s, v25.4s, v2.4s
+  dup v4.2d, x16
+  smull x16, w17, w14
+  dup v5.2d, x10
+  smaddl x16, w9, w4, x16
+  ssra v19.2d, v22.2d, #28
+  smaddl x16, w7, w6, x16
+  smlal v4.2d, v16.2s, v28.2s
+  smaddl x16, w15, w13, x16
+  smlal2 v5.2d, v17.4s, v28.4s
+  smaddl x16, w8, w11, x16
+  smlal2 v4.2d, v16.4s, v0.4s
+  sub w10, w5, w12
+  uzp1 v6.4s, v22.4s, v19.4s
+  smaddl x16, w10, w12, x16
+  bic v6.4s, #240, lsl #24
+  smull x17, w9, w14
+  smlal v5.2d, v17.2s, v28.2s
+  smaddl x17, w7, w4, x17
+  smlal v4.2d, v29.2s, v0.2s
+  smaddl x17, w15, w6, x17
+  smlal2 v5.2d, v30.4s, v0.4s
+  smaddl x17, w8, w13, x17
+  smlal2 v4.2d, v29.4s, v26.4s
+  add w5, w10, w10
+  smlal v5.2d, v30.2s, v0.2s
+  smaddl x17, w5, w11, x17
+  smlal v4.2d, v27.2s, v26.2s
+  smull x12, w7, w14
+  smlal2 v5.2d, v24.4s, v26.4s
+  smaddl x12, w15, w4, x12
+  smlal2 v4.2d, v20.4s, v21.4s
+  smaddl x12, w8, w6, x12
+  smlal v5.2d, v24.2s, v26.2s
+  smlal v4.2d, v18.2s, v3.s[1]
+  smaddl x12, w5, w13, x12
+  smlal2 v4.2d, v18.4s, v3.s[0]
+  ldr w9, [x1, #56]
+  smlal v4.2d, v23.2s, v31.s[3]
+  smlal2 v4.2d, v23.4s, v31.s[2]
+  smlal v4.2d, v1.2s, v31.s[1]
+  smlal2 v4.2d, v1.4s, v31.s[0]
+  smlal v5.2d, v18.2s, v3.s[2]
+  smull x10, w15, w14
+  smlal2 v5.2d, v18.4s, v3.s[1]
+  smaddl x10, w8, w4, x10
+  smlal v5.2d, v23.2s, v3.s[0]
+  ssra v4.2d, v19.2d, #28
+  smaddl x10, w5, w6, x10
+  smlal2 v5.2d, v23.4s, v31.s[3]
+  smlal v5.2d, v1.2s, v31.s[2]
+  smlal2 v5.2d, v1.4s, v31.s[1]
+  smlal v5.2d, v7.2s, v31.s[0]
+  dup v17.2d, x16
+  sub w16, w9, w11
+  dup v20.2d, x17
+  smaddl x12, w16, w11, x12
+  smlal2 v17.2d, v16.4s, v28.4s
+  add w17, w16, w16
+  srsra v5.2d, v4.2d, #28
+  smaddl x10, w17, w13, x10
+  smlal v17.2d, v29.2s, v28.2s
+  smlal2 v20.2d, v30.4s, v28.4s
+  smlal2 v17.2d, v29.4s, v0.4s
+  uzp1 v2.4s, v4.4s, v5.4s
+  smlal v20.2d, v30.2s, v28.2s
+  shl v25.4s, v2.4s, #4
+  smlal v17.2d, v27.2s, v0.2s
+  sshr v22.4s, v25.4s, #4
+  smlal2 v20.2d, v24.4s, v0.4s
+  smlal2 v17.2d, v27.4s, v26.4s
+  smlal v20.2d, v24.2s, v0.2s
+  ldr q21, [x1, #48]
+  dup v30.2d, x12
+  smull x7, w8, w14
+  smlal v17.2d, v21.2s, v26.2s
+  smaddl x7, w5, w4, x7
+  add v19.4s, v21.4s, v21.4s
+  smaddl x7, w17, w6, x7
+  smlal2 v17.2d, v18.4s, v3.s[2]
+  ldr w9, [x1, #64]
+  ext v4.16b, v19.16b, v19.16b, #8
+  smlal v17.2d, v23.2s, v3.s[1]
+  smlal2 v20.2d, v4.4s, v26.4s
+  sub w11, w9, w13
+  smlal2 v17.2d, v23.4s, v3.s[0]
+  smaddl x7, w11, w13, x7
+  smlal v17.2d, v1.2s, v31.s[3]
+  smull x15, w5, w14
+  smlal2 v17.2d, v1.4s, v31.s[2]
+  smaddl x15, w17, w4, x15
+  smlal v17.2d, v7.2s, v31.s[1]
+  add w12, w11, w11
+  smlal2 v17.2d, v7.4s, v31.s[0]
+  smaddl x15, w12, w6, x15
+  smlal v20.2d, v23.2s, v3.s[2]
+  smlal2 v20.2d, v23.4s, v3.s[1]
+  smlal v20.2d, v1.2s, v3.s[0]
+  srsra v17.2d, v5.2d, #28
+  smlal2 v20.2d, v1.4s, v31.s[3]
+  smlal v20.2d, v7.2s, v31.s[2]
+  smlal2 v20.2d, v7.4s, v31.s[1]
+  smlal v20.2d, v6.2s, v31.s[0]
+  smlal2 v30.2d, v29.4s, v28.4s
+  smlal v30.2d, v27.2s, v28.2s
+  dup v18.2d, x10
+  srsra v20.2d, v17.2d, #28
+  smlal2 v18.2d, v24.4s, v28.4s
+  smlal2 v30.2d, v27.4s, v0.4s
+  smlal v18.2d, v24.2s, v28.2s
+  uzp1 v2.4s, v17.4s, v20.4s
+  smlal v30.2d, v19.2s, v0.2s
+  shl v25.4s, v2.4s, #4
+  smlal2 v18.2d, v4.4s, v0.4s
+  sshr v16.4s, v25.4s, #4
+  smlal2 v30.2d, v21.4s, v26.4s
+  str q16, [x0, #0]
+  smlal v18.2d, v4.2s, v0.2s
+  smull x16, w17, w14
+  smlal2 v30.2d, v23.4s, v3.s[2]
+  smaddl x16, w12, w4, x16
+  smlal v30.2d, v1.2s, v3.s[1]
+  ldr w10, [x1, #72]
+  smlal2 v30.2d, v1.4s, v3.s[0]
+  smlal v30.2d, v7.2s, v31.s[3]
+  smlal2 v30.2d, v7.4s, v31.s[2]
+  sub w8, w10, w6
+  smlal v30.2d, v6.2s, v31.s[1]
+  smaddl x16, w8, w6, x16
+  smlal2 v30.2d, v6.4s, v31.s[0]
+  smull x9, w12, w14
+  smlal v18.2d, v1.2s, v3.s[2]
+  add w13, w8, w8
+  smlal2 v18.2d, v1.4s, v3.s[1]
+  smaddl x9, w13, w4, x9
+  smlal v18.2d, v7.2s, v3.s[0]
+  srsra v30.2d, v20.2d, #28
+  smlal2 v18.2d, v7.4s, v31.s[3]
+  smlal v18.2d, v6.2s, v31.s[2]
+  smlal2 v18.2d, v6.4s, v31.s[1]
+  smlal v18.2d, v22.2s, v31.s[0]
+  dup v25.2d, x7
+  dup v16.2d, x15
+  smlal2 v25.2d, v27.4s, v28.4s
+  srsra v18.2d, v30.2d, #28
+  smlal v25.2d, v19.2s, v28.2s
+  smlal2 v16.2d, v4.4s, v28.4s
+  smlal2 v25.2d, v19.4s, v0.4s
+  uzp1 v5.4s, v30.4s, v18.4s
+  smlal v16.2d, v4.2s, v28.2s
+  smull x5, w13, w14
+  shl v17.4s, v5.4s, #4
+  ldr w7, [x1, #80]
+  ldr q29, [x1, #64]
+  sshr v2.4s, v17.4s, #4
+  sub w11, w7, w4
+  dup v30.2d, x16
+  smaddl x5, w11, w4, x5
+  str q2, [x0, #16]
+  add w15, w11, w11
+  smlal v25.2d, v29.2s, v0.2s
+  smull x17, w15, w14
+  add v24.4s, v29.4s, v29.4s
+  smlal2 v25.2d, v1.4s, v3.s[2]
+  ext v21.16b, v24.16b, v24.16b, #8
+  smlal v25.2d, v7.2s, v3.s[1]
+  smlal2 v16.2d, v21.4s, v0.4s
+  smlal2 v25.2d, v7.4s, v3.s[0]
+  smlal v25.2d, v6.2s, v31.s[3]
+  smlal2 v25.2d, v6.4s, v31.s[2]
+  smlal v25.2d, v22.2s, v31.s[1]
+  smlal2 v25.2d, v22.4s, v31.s[0]
+  smlal v16.2d, v7.2s, v3.s[2]
+  smlal2 v16.2d, v7.4s, v3.s[1]
+  smlal v16.2d, v6.2s, v3.s[0]
+  srsra v25.2d, v18.2d, #28
+  ldr w10, [x1, #88]
+  smlal2 v16.2d, v6.4s, v31.s[3]
+  smlal v16.2d, v22.2s, v31.s[2]
+  smlal2 v16.2d, v22.4s, v31.s[1]
+  sub w6, w10, w14
+  smlal2 v30.2d, v19.4s, v28.4s
+  smull x16, w6, w14
+  smlal v30.2d, v24.2s, v28.2s
+  dup v5.2d, x9
+  srsra v16.2d, v25.2d, #28
+  smlal2 v5.2d, v21.4s, v28.4s
+  smlal2 v30.2d, v29.4s, v0.4s
+  smlal v5.2d, v21.2s, v28.2s
+  uzp1 v26.4s, v25.4s, v16.4s
+  smlal2 v30.2d, v7.4s, v3.s[2]
+  shl v23.4s, v26.4s, #4
+  smlal v30.2d, v6.2s, v3.s[1]
+  sshr v20.4s, v23.4s, #4
+  smlal2 v30.2d, v6.4s, v3.s[0]
+  str q20, [x0, #32]
+  smlal v30.2d, v22.2s, v31.s[3]
+  smlal2 v30.2d, v22.4s, v31.s[2]
+  smlal v5.2d, v6.2s, v3.s[2]
+  smlal2 v5.2d, v6.4s, v3.s[1]
+  smlal v5.2d, v22.2s, v3.s[0]
+  srsra v30.2d, v16.2d, #28
+  smlal2 v5.2d, v22.4s, v31.s[3]
+  dup v4.2d, x5
+  ldr q1, [x1, #80]
+  srsra v5.2d, v30.2d, #28
+  smlal2 v4.2d, v24.4s, v28.4s
+  smlal v4.2d, v1.2s, v28.2s
+  dup v18.2d, x17
+  uzp1 v17.4s, v30.4s, v5.4s
+  add v25.4s, v1.4s, v1.4s
+  shl v2.4s, v17.4s, #4
+  ext v26.16b, v25.16b, v25.16b, #8
+  sshr v27.4s, v2.4s, #4
+  smlal2 v18.2d, v26.4s, v28.4s
+  str q27, [x0, #48]
+  smlal2 v4.2d, v6.4s, v3.s[2]
+  smlal v4.2d, v22.2s, v3.s[1]
+  smlal2 v4.2d, v22.4s, v3.s[0]
+  smlal v18.2d, v22.2s, v3.s[2]
+  smlal2 v18.2d, v22.4s, v3.s[1]
+  dup v0.2d, x16
+  srsra v4.2d, v5.2d, #28
+  smlal2 v0.2d, v1.4s, v28.4s
+  smlal2 v0.2d, v22.4s, v3.s[2]
+  srsra v18.2d, v4.2d, #28
+  uzp1 v23.4s, v4.4s, v18.4s
+  srsra v0.2d, v18.2d, #28
+  shl v20.4s, v23.4s, #4
+  sshr v19.4s, v20.4s, #4
+  srshr v29.2d, v0.2d, #28
+  str q19, [x0, #64]
+  uzp1 v21.4s, v0.4s, v29.4s
+  shl v7.4s, v21.4s, #4
+  sshr v16.4s, v7.4s, #4
+  str q16, [x0, #80]
   ret
   .size p329_routine_sqr, . - p329_routine_sqr
 

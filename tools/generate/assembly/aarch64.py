@@ -71,9 +71,10 @@ def text_of(instruction: Instruction, bases: dict[str, str]) -> str:
 
 
 def body(program: Program, arguments: tuple[str, ...], table: str, vectors: int) -> list[str]:
-    bases = {name: f"x{index}" for index, name in enumerate(arguments)} | {"table": TABLE, "stack": "sp"}
+    views = program.memory.views
+    bases = {name: f"x{index}" for index, name in enumerate((*arguments, *views))} | {"table": TABLE, "stack": "sp"}
     registers = [Register(True, n) for n in (*range(8), *range(16, 32), *range(8, 16))][:vectors]
-    registers += [Register(False, n) for n in (*range(4, 18), *range(19, 29), 30)]
+    registers += [Register(False, n) for n in (*range(4, 18), *range(19, 29), 30)][: program.scalars]
     saved = [register for register in registers if register in CALLEE_SAVED]
     slots = {register: program.memory.slot(Bank.COLUMN) for register in saved}
     code = allocate(program.ops, program.memory, registers, program.rest)
@@ -89,6 +90,7 @@ def body(program: Program, arguments: tuple[str, ...], table: str, vectors: int)
     return [
         *([f"sub sp, sp, #{size}"] if uses_stack else []),
         *([f"adr {TABLE}, {table}"] if program.memory.table else []),
+        *(f"add {bases[name]}, {bases[start.base]}, #{start.offset}" for name, start in views.items()),
         *(text_of(instruction, bases) for instruction in code),
         *([f"add sp, sp, #{size}"] if uses_stack else []),
         "ret",

@@ -88,7 +88,8 @@ class Allocator:
         busy += op.reads
         reads = tuple(self.fetch(value, busy) for value in op.reads)
         if not op.result:
-            self.groups.append([Instruction(None, (), reads, op.inputs[0].bank, op.address)])
+            if op.address:
+                self.groups.append([Instruction(None, (), reads, op.inputs[0].bank, op.address)])
             return
         register = self.place.get(op.result) or self.take(op.result, busy)
         self.touched[register] = self.now

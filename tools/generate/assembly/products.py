@@ -39,7 +39,10 @@ class Plan:
     scalar_tile: int = 1  # the same in scalar registers
     rate: float = 1.0  # scalar instructions to a vector one
     lead: int = 8  # instructions by which a scalar result is early
+    notice: int = 12  # instructions by which a factor is formed early
     vectors: int = 32  # registers to use
+    scalars: int = Program.scalars
+    rest: int = Program.rest
 
 
 def tiles(columns: range, width: int) -> Iterator[range]:
@@ -146,14 +149,13 @@ class Columns:
             self.reduce(tile)
 
 
-def prepare_on_first_use(program: Program, preparation: int) -> None:
+def prepare_on_first_use(program: Program, preparation: int, notice: int) -> None:
     """Moves each of the first `preparation` instructions, which form the factors, down to a little before its result is
     wanted. Formed all at once, the factors would not fit in the registers.
 
     It goes through the program backwards, gives each instruction a time, and then sorts by time. The sort is stable,
     so instructions with one time keep their order.
     """
-    notice = 12  # instructions between a result and its first use, which hides its latency
     first_read: dict[Value | None, float] = {}
     next_write: dict[Value | None, float] = {}
     timed: list[tuple[float, Op]] = []
@@ -187,7 +189,7 @@ def multiply_in_vectors(program: Program, limbs: Limbs, plan: Plan) -> None:
     ]
     preparation = len(program.ops)
     Columns(program, limbs, plan, lambda _: None).run(products)
-    prepare_on_first_use(program, preparation)
+    prepare_on_first_use(program, preparation, plan.notice)
 
 
 def square_in_vectors(program: Program, limbs: Limbs, plan: Plan) -> None:
@@ -200,7 +202,7 @@ def square_in_vectors(program: Program, limbs: Limbs, plan: Plan) -> None:
         left.append(program.into(pair, "add_product", program.new("repeat_im", pair), signs))
     preparation = len(program.ops)
     Columns(program, limbs, plan, lambda _: None).run([Product(left, right)])
-    prepare_on_first_use(program, preparation)
+    prepare_on_first_use(program, preparation, plan.notice)
 
 
 def scalar_product(
@@ -228,6 +230,7 @@ def multiply(program: Program, limbs: Limbs, plan: Plan, *, squaring: bool = Fal
     The formula also holds for one limb of a and one of b. So in a square the three products of the term (i, j) sum to
     the same as those of (j, i), though no one of them does, and all three can leave out the terms with i > j.
     """
+    program.scalars, program.rest = plan.scalars, plan.rest
     second, scalar = "a" if squaring else "b", Program(program.forms, program.memory)
     a0, a1 = part("a", 0, limbs), part("a", 1, limbs)
     b1 = a1 if squaring else part("b", 1, limbs)
@@ -244,7 +247,7 @@ def multiply(program: Program, limbs: Limbs, plan: Plan, *, squaring: bool = Fal
     preparation = len(program.ops)
     columns = Columns(program, limbs, plan, lambda k: program.new("repeat_scalar", shared[k]))
     columns.run([Product(a, combined_b, doubled)])
-    prepare_on_first_use(program, preparation)
+    prepare_on_first_use(program, preparation, plan.notice)
     program.ops[:] = weave(program.ops, scalar.ops, plan.rate, plan.lead)
 
 

@@ -33,7 +33,7 @@ class Unit(Enum):
 
 @dataclass(frozen=True)
 class Address:
-    base: str  # "stack", "table", or the name of an argument
+    base: str  # "stack", "table", or the name of an argument or a view
     offset: int
 
 
@@ -57,7 +57,7 @@ class Form:
 
 @dataclass(eq=False)
 class Op:
-    """An instruction; or, without a form, a store of the inputs side by side."""
+    """An instruction; or, without a form, a store of the inputs side by side, or with no address their load."""
 
     form: Form | None
     result: Value | None
@@ -78,6 +78,7 @@ class Memory:
 
     table: list[tuple[int, ...]] = field(default_factory=list)
     stack_size: int = 0
+    views: dict[str, Address] = field(default_factory=dict)  # more bases, for parts that lie far into an argument
 
     def constant(self, *lanes: int) -> Value:
         self.table.append(lanes)
@@ -94,6 +95,7 @@ class Program:
     forms: dict[str, Form]
     memory: Memory = field(default_factory=Memory)
     ops: list[Op] = field(default_factory=list)
+    scalars: int = 25  # registers that AArch64 may use. All but the first 14 must be saved.
     rest: int = 10  # what allocate() takes. Less of it saves spills where registers are short.
 
     def new(self, name: str, *inputs: Value, bank: Bank = Bank.VECTOR, immediate: int = 0) -> Value:
@@ -111,6 +113,10 @@ class Program:
 
     def store(self, address: Address, *values: Value) -> None:
         self.ops.append(Op(None, None, values, address))
+
+    def load(self, *values: Value) -> None:
+        """Brings values into registers at one time, so that neighbours in memory can share an instruction."""
+        self.ops.append(Op(None, None, values))
 
 
 def weave(vector: list[Op], scalar: list[Op], rate: float, lead: int) -> list[Op]:
