@@ -1,22 +1,21 @@
 """AArch64 assembly for integer/montgomery.h's squaring, at the sizes where the quaternion layer seeks primes."""
 
+from abc import ABC, abstractmethod
 from functools import partial
+from itertools import accumulate
 
 from .assembly import aarch64
-from .assembly.program import Address, Bank, Form, Program, Unit, Value
+from .assembly.program import Address, Bank, Form, Op, Program, Unit, Value
 from .assembly.routine import Routine, comment, listing
 from .capacity import most_candidate_bits
 from .emit import NOTICE, define, header
 from .primes import Prime
 from .quaternion import search_sizes
 
-LIMB_PAIR_BYTES = 8
 HALVES = ("low", "high")
-BLOCK = 4  # columns that are summed at once
 WINDOW = 3  # PRIME_WINDOW
 
-# With a third lane the scalar multiplier sets the pace, and wider blocks spare both kinds of lane some loads.
-THREE_LANE_BLOCK = 8
+SCALAR_BLOCK = 10  # columns that the third lane sums at once
 THREE_LANE_MOST_LIMBS = 40  # a longer routine would not fit in the A53's instruction cache
 
 FORMS = aarch64.FORMS | {
@@ -26,6 +25,7 @@ FORMS = aarch64.FORMS | {
     "unsigned_add_high": Form("umlal2 v{0}.2d, v{1}.4s, v{2}.4s", Unit.VECTOR_MULTIPLY, accumulates=True),
     "unsigned_carry": Form("usra v{0}.2d, v{1}.2d, #{immediate}", Unit.VECTOR_CARRY, accumulates=True),
     "unsigned_carry_out": Form("ushr v{0}.2d, v{1}.2d, #{immediate}"),
+    "scalar_low": Form("mul w{0}, w{1}, w{2}", Unit.MULTIPLY),
     "scalar_long": Form("umull x{0}, w{1}, w{2}", Unit.MULTIPLY),
     "scalar_long_add": Form("umaddl x{0}, w{1}, w{2}, x{0}", Unit.MULTIPLY, accumulates=True),
     "scalar_carry": Form("add x{0}, x{0}, x{1}, lsr #{immediate}", Unit.ALU, accumulates=True),
@@ -35,7 +35,7 @@ FORMS = aarch64.FORMS | {
 
 
 def limbs_for(bits: int, width: int) -> int:
-    return (bits + 12 + 2 * width - 1) // width
+    return (bits + 12 + width - 1) // width
 
 
 def limb_bits(bits: int) -> int:
@@ -48,34 +48,82 @@ def limb_count(bits: int) -> int:
     return limbs_for(bits, limb_bits(bits))
 
 
+# The layout of montgomery_lanes. Its vector lanes and its third lane both begin with these arrays and then the inverse.
+ARRAYS = ("value", "multiple", "modulus")
 MAX_LIMBS = (limb_count(most_candidate_bits()) + 1) // 2 * 2
-PAIR_BYTES = 4 * MAX_LIMBS * LIMB_PAIR_BYTES  # sizeof(montgomery_pair)
+LIMB_PAIR_BYTES = 8
+THIRD_LANE_OFFSET = (5 * MAX_LIMBS + 1) * LIMB_PAIR_BYTES
 
 
-def limbs_at(start: int, limbs: int) -> list[Value]:
-    return [Value(Bank.VECTOR, Address("pair", LIMB_PAIR_BYTES * (start + i))) for i in range(0, limbs, 2)]
+class Squaring(ABC):
+    """One squaring, a block of columns at a time, with the names of integer/montgomery.h."""
 
-
-class Squaring:
-    """One squaring, column by column. Column k sums the terms value[i]*value[k - i] and quotient[i]*modulus[k - i].
-
-    The modulus is -1 mod a limb, so a limb of the quotient is just the low bits of its column. A register holds two
-    neighbouring limbs of both numbers, and a product takes the same half of both its operands. A term with i != j is
-    counted twice, so it takes limb i from `doubled` or, where i and j lie in different halves, from `swapped`.
-    """
-
-    def __init__(self, program: Program, bits: int, value: list[Value], modulus: list[Value], *, stores: bool) -> None:
+    def __init__(self, program: Program, bits: int, multiple: list[Value], modulus: list[Value]) -> None:
         self.program, self.limbs, self.limb_bits = program, limb_count(bits), limb_bits(bits)
-        self.value, self.modulus, self.stores = value, modulus, stores
-        self.doubled = [program.lazy("add", pair, pair) for pair in self.value]
-        self.swapped = [program.lazy("straddle", pair, pair) for pair in self.doubled]
+        self.multiple, self.modulus = multiple, modulus
         self.sums: dict[int, Value] = {}
         self.quotient: list[Value] = []
+
+    @abstractmethod
+    def accumulate(self, column: int, factor: Value, number: list[Value], index: int) -> None:
+        """Adds the factor times one limb of the number to a column."""
+
+    @abstractmethod
+    def square_terms(self, columns: range) -> None: ...
+
+    @abstractmethod
+    def carry_into(self, column: int) -> None: ...
+
+    @abstractmethod
+    def quotient_limb(self, column: int) -> Value: ...
+
+    @abstractmethod
+    def result_limb(self, column: int) -> None: ...
+
+    def reduction_terms(self, i: int, columns: range) -> None:
+        number, lowest = (self.modulus, i) if i == self.limbs - 1 else (self.multiple, i + 1)
+        for column in columns:
+            if 0 <= column - lowest < self.limbs:
+                self.accumulate(column, self.quotient[i], number, column - lowest)
+
+    def start_block(self, columns: range) -> None:
+        self.square_terms(columns)
+        for i in range(len(self.quotient)):
+            self.reduction_terms(i, columns)
+
+    def run(self, block: int) -> None:
+        for first in range(0, 2 * self.limbs, block):
+            columns = range(first, min(first + block, 2 * self.limbs))
+            self.start_block(columns)
+            for column in columns:
+                if column:
+                    self.carry_into(column)
+                if column < self.limbs:
+                    self.quotient.append(self.quotient_limb(column))
+                    self.reduction_terms(column, columns)
+                else:
+                    self.result_limb(column)
+
+
+def vector_address(array: int, limb: int = 0) -> Address:
+    return Address("lanes", LIMB_PAIR_BYTES * (array * MAX_LIMBS + limb))
+
+
+class VectorSquaring(Squaring):
+    """The first two lanes. A register holds two neighbouring limbs of both, and a product takes the same half of both
+    its operands. A term with i != j is counted twice, so it takes limb i from `doubled` or, where i and j lie in
+    different halves, from `swapped`. A limb of the quotient fills both halves."""
+
+    def __init__(self, program: Program, bits: int, operands: list[list[Value]], *, stores: bool) -> None:
+        self.value, multiple, modulus, (self.inverse, *_) = operands
+        super().__init__(program, bits, multiple, modulus)
+        self.stores = stores
+        self.doubled = [program.lazy("add", pair, pair) for pair in self.value]
+        self.swapped = [program.lazy("straddle", pair, pair) for pair in self.doubled]
         self.result: list[Value] = []
 
     def accumulate(self, column: int, factor: Value, number: list[Value], index: int) -> None:
-        half = HALVES[index % 2]
-        name = f"unsigned_{'add' if column in self.sums else 'long'}_{half}"
+        name = f"unsigned_{'add' if column in self.sums else 'long'}_{HALVES[index % 2]}"
         self.program.into(self.sums.setdefault(column, Value(Bank.VECTOR)), name, factor, number[index // 2])
 
     def square_terms(self, columns: range) -> None:
@@ -84,101 +132,128 @@ class Squaring:
                 factors = self.value if i == j else self.swapped if (i + j) % 2 else self.doubled
                 self.accumulate(i + j, factors[i // 2], self.value, j)
 
-    def reduction_terms(self, i: int, columns: range) -> None:
-        for j in (column - i for column in columns if 1 <= column - i < self.limbs):
-            self.accumulate(i + j, self.quotient[i], self.modulus, j)
+    def carry_into(self, column: int) -> None:
+        name = "unsigned_carry" if column in self.sums else "unsigned_carry_out"
+        total = self.sums.setdefault(column, Value(Bank.VECTOR))
+        self.program.into(total, name, self.sums[column - 1], immediate=self.limb_bits)
 
-    def masked(self, *sums: Value) -> Value:
-        limbs = self.program.new("narrow" if len(sums) == 2 else "narrow_alone", *sums)
+    def masked(self, limbs: Value) -> Value:
         return self.program.into(limbs, "clear_top", immediate=0xFF ^ 0xFF >> (32 - self.limb_bits))
 
-    def finish(self, columns: range) -> None:
-        """Carries through the columns, which give limbs of the quotient and then of the result."""
-        for column in columns:
-            if column:
-                name = "unsigned_carry" if column in self.sums else "unsigned_carry_out"
-                total = self.sums.setdefault(column, Value(Bank.VECTOR))
-                self.program.into(total, name, self.sums[column - 1], immediate=self.limb_bits)
-            if (index := column - self.limbs) < 0:
-                self.quotient.append(self.masked(self.sums[column], self.sums[column]))
-                self.reduction_terms(column, columns)
-            elif index % 2 or index == self.limbs - 1:
-                self.result.append(self.masked(*(self.sums[k] for k in range(column - index % 2, column + 1))))
-                if self.stores:
-                    self.program.store(Address("pair", LIMB_PAIR_BYTES * (index - index % 2)), self.result[-1])
+    def quotient_limb(self, column: int) -> Value:
+        limb = self.program.new("narrow", self.sums[column], self.sums[column])
+        if column == self.limbs - 1:
+            limb = self.program.new("multiply", limb, self.program.new("repeat_low", self.inverse))
+        return self.masked(limb)
+
+    def result_limb(self, column: int) -> None:
+        index = column - self.limbs
+        if index % 2 or index == self.limbs - 1:
+            sums = (self.sums[k] for k in range(column - index % 2, column + 1))
+            self.result.append(self.masked(self.program.new("narrow" if index % 2 else "narrow_alone", *sums)))
+            if self.stores:
+                self.program.store(vector_address(0, index - index % 2), self.result[-1])
 
 
-class ScalarSquaring:
-    """The same squaring in the scalar registers, on the first lane of a second montgomery_pair."""
+class ScalarSquaring(Squaring):
+    """The third lane. One instruction moves two neighbouring limbs, so it loads and stores them in pairs."""
 
     def __init__(self, program: Program, bits: int) -> None:
-        self.program, self.limbs, self.limb_bits = program, limb_count(bits), limb_bits(bits)
-        self.value, self.modulus = (
-            [Value(Bank.LIMB, self.address(start + i)) for i in range(self.limbs)] for start in (0, MAX_LIMBS)
-        )
-        self.sums: dict[int, Value] = {}
-        self.quotient: list[Value] = []
+        array_bytes = MAX_LIMBS * Bank.LIMB.value
+        for k, name in enumerate(ARRAYS):
+            program.memory.views[name] = Address("lanes", THIRD_LANE_OFFSET + k * array_bytes)
+        offsets = range(0, limb_count(bits) * Bank.LIMB.value, Bank.LIMB.value)
+        self.value, multiple, modulus = ([Value(Bank.LIMB, Address(name, at)) for at in offsets] for name in ARRAYS)
+        super().__init__(program, bits, multiple, modulus)
+        self.inverse = Value(Bank.LIMB, Address(ARRAYS[-1], array_bytes))
+        self.saved_quotient = [Value(Bank.LIMB, program.memory.slot(Bank.LIMB)) for _ in offsets]
+        self.result: list[Value] = []
+        arrays = (self.value, multiple, modulus, self.saved_quotient)
+        self.pair_of = {limb: array[i - i % 2 :][:2] for array in arrays for i, limb in enumerate(array)}
 
-    @staticmethod
-    def address(limb: int) -> Address:
-        return Address("pair", PAIR_BYTES + LIMB_PAIR_BYTES * limb)
+    def load(self, limb: Value) -> Value:
+        self.program.load(*self.pair_of.get(limb, []))
+        return limb
 
-    def accumulate(self, column: int, a: Value, b: Value) -> None:
+    def store_newest(self, limbs: list[Value], places: list[Value]) -> None:
+        if len(limbs) % 2 == 0 or len(limbs) == self.limbs:
+            first = (len(limbs) - 1) // 2 * 2
+            home = places[first].home
+            assert home
+            self.program.store(home, *limbs[first:])
+
+    def accumulate(self, column: int, factor: Value, number: list[Value], index: int) -> None:
         name = "scalar_long_add" if column in self.sums else "scalar_long"
-        self.program.into(self.sums.setdefault(column, Value(Bank.COLUMN)), name, a, b)
+        operands = self.load(factor), self.load(number[index])
+        self.program.into(self.sums.setdefault(column, Value(Bank.COLUMN)), name, *operands)
 
     def square_terms(self, columns: range) -> None:
         """It doubles each column once, since there are no registers for doubled limbs."""
         for i in range(self.limbs):
             for j in (column - i for column in columns if i < column - i < self.limbs):
-                self.accumulate(i + j, self.value[i], self.value[j])
+                self.accumulate(i + j, self.value[i], self.value, j)
         for column in columns:
             if column in self.sums:
                 self.program.into(self.sums[column], "scalar_double")
             if column % 2 == 0:
-                self.accumulate(column, self.value[column // 2], self.value[column // 2])
+                self.accumulate(column, self.value[column // 2], self.value, column // 2)
 
-    def reduction_terms(self, i: int, columns: range) -> None:
-        for j in (column - i for column in columns if 1 <= column - i < self.limbs):
-            self.accumulate(i + j, self.quotient[i], self.modulus[j])
+    def start_block(self, columns: range) -> None:
+        """The earlier blocks' limbs of the quotient come from the stack. Blocks are even, so all of them are there."""
+        self.quotient = self.saved_quotient[: len(self.quotient)]
+        super().start_block(columns)
 
-    def finish(self, columns: range) -> None:
-        for column in columns:
-            if column:
-                name = "scalar_carry" if column in self.sums else "scalar_carry_out"
-                total = self.sums.setdefault(column, Value(Bank.COLUMN))
-                self.program.into(total, name, self.sums[column - 1], immediate=self.limb_bits)
-            limb = self.program.new("scalar_mask", self.sums[column], bank=Bank.LIMB, immediate=2**self.limb_bits - 1)
-            if column < self.limbs:
-                self.quotient.append(limb)
-                self.reduction_terms(column, columns)
-            else:
-                self.program.store(self.address(column - self.limbs), limb)
+    def carry_into(self, column: int) -> None:
+        name = "scalar_carry" if column in self.sums else "scalar_carry_out"
+        total = self.sums.setdefault(column, Value(Bank.COLUMN))
+        self.program.into(total, name, self.sums[column - 1], immediate=self.limb_bits)
+
+    def masked(self, value: Value) -> Value:
+        return self.program.new("scalar_mask", value, bank=Bank.LIMB, immediate=2**self.limb_bits - 1)
+
+    def quotient_limb(self, column: int) -> Value:
+        value = self.sums[column]
+        if column == self.limbs - 1:
+            value = self.program.new("scalar_low", value, self.inverse, bank=Bank.LIMB)
+        limb = self.masked(value)
+        self.store_newest([*self.quotient, limb], self.saved_quotient)
+        return limb
+
+    def result_limb(self, column: int) -> None:
+        self.result.append(self.masked(self.sums[column]))
+        self.store_newest(self.result, self.value)
 
 
-def run(squaring: Squaring | ScalarSquaring, block: int) -> None:
-    """Goes through the columns, `block` at a time."""
-    for first in range(0, 2 * squaring.limbs, block):
-        columns = range(first, min(first + block, 2 * squaring.limbs))
-        squaring.square_terms(columns)
-        for i in range(min(first, squaring.limbs)):
-            squaring.reduction_terms(i, columns)
-        squaring.finish(columns)
+def vector_block(limbs: int, lanes: int) -> int:
+    """How many columns the vector lanes sum at once. A narrow block starts the carries sooner, and a wide one spares
+    loads: where the operands do not fit in the registers, and where a third lane leaves no time for them."""
+    return 8 if lanes == 3 else 2 if limbs <= 12 else 4
+
+
+def spread_evenly(*programs: Program) -> list[Op]:
+    """Merges programs so that each has done the same share of its computations at every point."""
+    timed: list[tuple[float, Op]] = []
+    for program in programs:
+        done = list(accumulate(int(op.form is not None) for op in program.ops))
+        timed += [(count / done[-1], op) for count, op in zip(done, program.ops, strict=True)]
+    return [op for _, op in sorted(timed, key=lambda pair: pair[0])]
 
 
 def square(program: Program, bits: int, times: int, lanes: int) -> None:
-    """Between several squarings the value stays in registers. A third lane's instructions go evenly among the rest."""
+    """Between several squarings the value stays in registers."""
     program.forms = FORMS
-    value, modulus = (limbs_at(start, limb_count(bits)) for start in (0, MAX_LIMBS))
+    operands = [
+        [Value(Bank.VECTOR, vector_address(array, i)) for i in range(0, limb_count(bits), 2)]
+        for array in range(len(ARRAYS) + 1)
+    ]
     for done in range(1, times + 1):
-        squaring = Squaring(program, bits, value, modulus, stores=done == times)
-        run(squaring, THREE_LANE_BLOCK if lanes == 3 else BLOCK)
-        value = squaring.result
+        squaring = VectorSquaring(program, bits, operands, stores=done == times)
+        squaring.run(vector_block(limb_count(bits), lanes))
+        operands[0] = squaring.result
     if lanes == 3:
-        third = Program(FORMS)
-        run(ScalarSquaring(third, bits), THREE_LANE_BLOCK)
-        timed = [(position / len(ops), op) for ops in (program.ops, third.ops) for position, op in enumerate(ops)]
-        program.ops = [op for _, op in sorted(timed, key=lambda pair: pair[0])]
+        third = Program(FORMS, program.memory)
+        ScalarSquaring(third, bits).run(SCALAR_BLOCK)
+        program.ops = spread_evenly(program, third)
 
 
 def lanes_of(name: str, bits: int) -> int:
@@ -189,11 +264,11 @@ def lanes_of(name: str, bits: int) -> int:
 def routine(name: str, bits: int, times: int, lanes: int) -> Routine:
     limbs = limb_count(bits)
     repeats = f", {times} times over," if times > 1 else ""
-    contract = f"value = value^2/R mod m{repeats} in {limbs} limbs, with the layout and bounds of integer/montgomery.h."
+    contract = f"value = value^2/R mod n{repeats} in {limbs} limbs, with the layout and bounds of integer/montgomery.h."
     if lanes == 3:
-        contract += " The first lane of the next pair is squared too."
+        contract += " The third lane is squared too."
     vectors = 32 if limbs > 8 else 24  # the last eight registers must be saved, which a short routine does not repay
-    return Routine(name, ("pair",), contract, partial(square, bits=bits, times=times, lanes=lanes), vectors)
+    return Routine(name, ("lanes",), contract, partial(square, bits=bits, times=times, lanes=lanes), vectors)
 
 
 def outputs(prime: Prime) -> dict[str, str]:

@@ -18,32 +18,35 @@
 
 #include <string.h>
 
-enum { MAX_WORDS = WORDS_FOR(MONTGOMERY_LIMB_BITS(PRIME_MAX_BITS) * MONTGOMERY_MAX_LIMBS + 1) };
+enum { MAX_WORDS = WORDS_FOR(MONTGOMERY_LIMB_BITS(PRIME_MAX_BITS) * (MONTGOMERY_MAX_LIMBS + 1)) };
 
 /* The sizes that follow from a test's bits. */
 typedef struct {
   size_t limbs, limb_bits, radix_bits;
-  size_t words; /* enough for twice a lane's value */
+  size_t words; /* enough for R times a limb */
 } layout;
 
 typedef struct {
   word n[MAX_WORDS]; /* zero above its own words */
   word inverse;      /* 1/n mod 2^64 */
   word exponent[MAX_WORDS];
+  word root[MAX_WORDS]; /* the lane's value before its last squaring */
 } candidate;
 
 static layout layout_of(size_t bits) {
   size_t limbs = MONTGOMERY_LIMBS(bits), limb_bits = MONTGOMERY_LIMB_BITS(bits), radix_bits = limbs * limb_bits;
-  return (layout){.limbs = limbs, .limb_bits = limb_bits, .radix_bits = radix_bits, .words = WORDS_FOR(radix_bits + 1)};
+  return (layout){
+      .limbs = limbs, .limb_bits = limb_bits, .radix_bits = radix_bits, .words = WORDS_FOR(radix_bits + limb_bits)};
 }
 
-static void lane_read(word *out, const limb_pair *limbs, unsigned lane, const layout *size) {
+static void lane_read(word *out, const montgomery_lanes *lanes, unsigned slot, const layout *size) {
   words_set(out, 0, size->words);
   for (size_t i = 0; i < size->limbs; i++)
-    words_deposit(out, size->words, size->limb_bits * i, limbs[i][lane]);
+    words_deposit(out, size->words, size->limb_bits * i, slot < 2 ? lanes->value[i][slot] : lanes->third.value[i]);
 }
 
-static void lane_start(montgomery_pair *power, unsigned lane, candidate *number, const layout *size) {
+/* Puts a candidate in the third lane, with the value that its power starts from. */
+static void start_third_lane(montgomery_number *out, candidate *number, const layout *size) {
   CONTRACT(number->n[0] % 8 == 5);
   word work[MAX_WORDS];
   words_set(work, (size->radix_bits + 1) / 2, size->words);
@@ -51,24 +54,34 @@ static void lane_start(montgomery_pair *power, unsigned lane, candidate *number,
   words_add(number->exponent, number->exponent, work, size->words);
   words_negate_if(number->exponent, ~(mask)0, number->exponent, size->words);
 
-  /* The lane works modulo the multiple m of n that is -1 mod a limb, and stores m + 1. */
   words_invert_dyadic(&number->inverse, number->n, 1);
+  out->inverse = (uint32_t)(0 - number->inverse) & ((1U << size->limb_bits) - 1);
   words_set(work, 1, size->words);
-  words_add_multiple(work, number->n, (0 - number->inverse) & (((word)1 << size->limb_bits) - 1), size->words);
+  words_add_multiple(work, number->n, out->inverse, size->words); /* m + 1 */
   for (size_t i = 0; i < size->limbs; i++) {
-    power->modulus[i][lane] = (uint32_t)words_window(work, size->words, size->limb_bits * i, size->limb_bits);
-    power->value[i][lane] = 0;
+    out->value[i] = 0;
+    out->multiple[i] = (uint32_t)words_window(work, size->words, size->limb_bits * (i + 1), size->limb_bits);
+    out->modulus[i] = (uint32_t)words_window(number->n, size->words, size->limb_bits * i, size->limb_bits);
   }
 
   /* The exponent's first window lies below its sign bits, which stand for t = -2^PRIME_WINDOW there. */
-  power->value[size->limbs - 1][lane] = 1U << (size->limb_bits - (1 << PRIME_WINDOW));
+  out->value[size->limbs - 1] = 1U << (size->limb_bits - (1 << PRIME_WINDOW));
+}
+
+static void copy_third_lane(montgomery_lanes *lanes, unsigned to, const layout *size) {
+  lanes->inverse[to] = lanes->third.inverse;
+  for (size_t i = 0; i < size->limbs; i++) {
+    lanes->value[i][to] = lanes->third.value[i];
+    lanes->multiple[i][to] = lanes->third.multiple[i];
+    lanes->modulus[i][to] = lanes->third.modulus[i];
+  }
 }
 
 /* Whether a lane that holds r^2, or r^2/2, shows that r^2 = -1. It is below 2^64 n, so if n divides r^2 + 1, the
    quotient is the word that the lowest words give. */
-static mask is_minus_one(const limb_pair *limbs, unsigned lane, const candidate *number, const layout *size) {
+static mask is_minus_one(const montgomery_lanes *lanes, unsigned slot, const candidate *number, const layout *size) {
   word square[MAX_WORDS], multiple[MAX_WORDS];
-  lane_read(multiple, limbs, lane, size);
+  lane_read(multiple, lanes, slot, size);
   words_set(square, 1, size->words);
   words_add_multiple(square, multiple, 1 + size->radix_bits % 2, size->words);
 
@@ -77,64 +90,65 @@ static mask is_minus_one(const limb_pair *limbs, unsigned lane, const candidate 
   return words_equal(square, multiple, size->words) & mask_is_zero(carry);
 }
 
-/* Halves r*2^(radix_bits - h) mod n until r is left. That also brings it below n. */
-static void read_root(word *root, const limb_pair *limbs, unsigned lane, const candidate *number, size_t bits) {
-  const layout size = layout_of(bits);
-  word value[MAX_WORDS];
-  lane_read(value, limbs, lane, &size);
-  for (size_t i = 0; i < size.radix_bits / 2; i++) {
-    words_add_multiple(value, number->n, value[0] & 1, size.words);
-    words_shift_right(value, value, 1, size.words);
+/* Divides r*2^(radix_bits - h) by that power of two mod n, a limb's worth of bits at a time, and so leaves r. Each step
+   first adds the multiple of n that clears those bits. The last leaves less than 2n. */
+static void reduce_root(candidate *number, const layout *size) {
+  word smaller[MAX_WORDS];
+  for (size_t left = size->radix_bits / 2, step; left > 0; left -= step) {
+    step = left < size->limb_bits ? left : size->limb_bits;
+    word factor = (0 - number->root[0] * number->inverse) & (((word)1 << step) - 1);
+    words_add_multiple(number->root, number->n, factor, size->words);
+    words_shift_right(number->root, number->root, step, size->words);
   }
-  memcpy(root, value, WORDS_FOR(bits) * sizeof *root);
-  wipe(value, sizeof value);
+  mask is_reduced = mask_from_bit(words_sub(smaller, number->root, number->n, size->words));
+  words_select(number->root, is_reduced, number->root, smaller, size->words);
+  wipe(smaller, sizeof smaller);
 }
 
-enum { MAX_PAIRS = (PRIME_MAX_LANES + 1) / 2 };
-
-/* What the powers leave to wipe. Slot k is lane k % 2 of pair k / 2. */
+/* What the powers leave to wipe. */
 typedef struct {
-  candidate numbers[2 * MAX_PAIRS];
-  montgomery_pair powers[MAX_PAIRS];
-  limb_pair roots[MAX_PAIRS][MONTGOMERY_MAX_LIMBS];
+  candidate numbers[PRIME_MAX_LANES];
+  montgomery_lanes powers;
 } batch;
 
 /* Adds a window of each number's exponent to the exponent that its lane stands for. */
-static void add_window(montgomery_pair *power, const candidate numbers[2], size_t window, const prime_test *test) {
-  limb_pair factor = {0};
-  UNROLLED (unsigned lane = 0; lane < 2; lane++) {
-    word digit = words_window(numbers[lane].exponent, MAX_WORDS, PRIME_WINDOW * window, PRIME_WINDOW);
-    factor[lane] = (uint32_t)word_shift_left(1, digit);
+static void add_window(batch *self, size_t window, const prime_test *test) {
+  uint32_t factors[PRIME_MAX_LANES];
+  UNROLLED (unsigned slot = 0; slot < PRIME_MAX_LANES; slot++) {
+    word digit = words_window(self->numbers[slot].exponent, MAX_WORDS, PRIME_WINDOW * window, PRIME_WINDOW);
+    factors[slot] = (uint32_t)word_shift_left(1, digit);
   }
-  test->shift(power, factor);
+  test->shift(&self->powers, factors);
 }
 
 /* The first slot for which r is a square root of -1, or -1. */
 static int first_with_root(word *root, batch *self, const prime_test *test) {
   const layout size = layout_of(test->bits);
-  const size_t pairs = (test->lanes + 1) / 2;
   for (unsigned slot = 0; slot < test->lanes; slot++) {
     CONTRACT(words_bit_length(self->numbers[slot].n, MAX_WORDS) <= test->bits);
-    lane_start(&self->powers[slot / 2], slot % 2, &self->numbers[slot], &size);
+    start_third_lane(&self->powers.third, &self->numbers[slot], &size);
+    if (slot < 2)
+      copy_third_lane(&self->powers, slot, &size);
   }
 
   /* |t| <= 2^(bits - 1), so all higher bits of t are ones. */
   for (size_t window = (test->bits - 1 + PRIME_WINDOW - 1) / PRIME_WINDOW; window-- > 0;) {
-    for (size_t pair = 0; pair < pairs; pair++)
-      add_window(&self->powers[pair], &self->numbers[2 * pair], window, test);
+    add_window(self, window, test);
     if (window > 0)
-      test->square_window(self->powers);
+      test->square_window(&self->powers);
   }
 
-  for (size_t pair = 0; pair < pairs; pair++)
-    memcpy(self->roots[pair], self->powers[pair].value, size.limbs * sizeof(limb_pair));
-  test->square(self->powers);
+  for (unsigned slot = 0; root && slot < test->lanes; slot++)
+    lane_read(self->numbers[slot].root, &self->powers, slot, &size);
+  test->square(&self->powers);
   for (unsigned slot = 0; slot < test->lanes; slot++) {
-    const candidate *number = &self->numbers[slot];
-    if (!reveal(is_minus_one(self->powers[slot / 2].value, slot % 2, number, &size))) /* rejects a candidate */
+    candidate *number = &self->numbers[slot];
+    if (!reveal(is_minus_one(&self->powers, slot, number, &size))) /* rejects a candidate */
       continue;
-    if (root)
-      read_root(root, self->roots[slot / 2], slot % 2, number, test->bits);
+    if (root) {
+      reduce_root(number, &size);
+      memcpy(root, number->root, WORDS_FOR(test->bits) * sizeof *root);
+    }
     return (int)slot;
   }
   return -1;

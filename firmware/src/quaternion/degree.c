@@ -30,5 +30,11 @@ bool degree_split_var(word a1[DEGREE_WORDS], word a2[DEGREE_WORDS], const word q
   if (words_bit_length(q, DEGREE_WORDS) > DEGREE_BITS || !is_prime_5_mod_8_var(root, n, &degree_prime_test))
     return false;
   two_squares(a1, a2, n, root, DEGREE_BITS);
-  return true;
+
+  /* Soundness rests on this equation, so it is checked and does not depend on how the squares were found. */
+  word sum[2 * DEGREE_WORDS], square[2 * DEGREE_WORDS];
+  words_mul(sum, a1, DEGREE_WORDS, a1, DEGREE_WORDS);
+  words_mul(square, a2, DEGREE_WORDS, a2, DEGREE_WORDS);
+  return !words_add(sum, sum, square, 2 * DEGREE_WORDS) && words_is_zero(sum + DEGREE_WORDS, DEGREE_WORDS) &&
+         words_equal(sum, n, DEGREE_WORDS);
 }

@@ -49,13 +49,12 @@ static mask draw_pair(word sum[2 * PART_WORDS], draft *out, xof *random) {
   return words_less(key_disc.words, sum, 2 * PART_WORDS);
 }
 
-/* The candidate_source of the search. A prime divides n just when z^2 + t^2 = 4*D^2/p modulo it. The key's sieve has
-   those values as its offsets, so it runs on a number of half the length. */
+/* The candidate_source of the search. */
 static bool draw_draft(word *n, unsigned slot, void *context) {
   search *self = context;
   draft *candidate = &self->drafts[slot];
   word sum[2 * PART_WORDS], product[SUM_WORDS + FIELD_WORDS];
-  while (reveal(draw_pair(sum, candidate, &self->random)) || !sieve_passes(&key_sieve, sum, SUM_WORDS))
+  while (reveal(draw_pair(sum, candidate, &self->random)) || !passes_key_sieve(sum))
     continue; /* rejects a candidate */
 
   words_mul(product, sum, SUM_WORDS, characteristic.words, FIELD_WORDS);

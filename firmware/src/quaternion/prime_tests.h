@@ -3,7 +3,6 @@
 
 #include "base/prime.h"
 #include "integer/prime.h"
-#include "integer/sieve.h"
 
 /* For numbers below 2^DEGREE_BITS, 2^TOKEN_PRIME_BITS and 2^KEY_PRIME_BITS: for degrees, and for the two kinds of
    gamma. */
@@ -11,7 +10,8 @@ extern const prime_test degree_prime_test PER_PRIME(degree_prime_test);
 extern const prime_test token_prime_test PER_PRIME(token_prime_test);
 extern const prime_test key_prime_test PER_PRIME(key_prime_test);
 
-/* The sieves that come before them. The key's takes z^2 + t^2, and rejects it for a factor of 4*D^2 - p*(z^2 + t^2). */
-extern const sieve degree_sieve PER_PRIME(degree_sieve);
-extern const sieve token_sieve PER_PRIME(token_sieve);
-extern const sieve key_sieve PER_PRIME(key_sieve);
+/* The sieves that come before them say whether a candidate has no small prime factor. A key's candidate is
+   4*D^2 - p*sum, and its sieve takes the sum, which is half as long. */
+bool passes_degree_sieve(const word *n) PER_PRIME(passes_degree_sieve);
+bool passes_token_sieve(const word *n) PER_PRIME(passes_token_sieve);
+bool passes_key_sieve(const word *sum) PER_PRIME(passes_key_sieve);

@@ -212,7 +212,7 @@ static bool sieve_point(word *n, const point *candidate, norm_rule rule) {
     memcpy(n, candidate->q, DEGREE_WORDS * sizeof *n);
   else
     degree_complement(n, candidate->q);
-  return sieve_passes(&degree_sieve, n, DEGREE_WORDS);
+  return passes_degree_sieve(n);
 }
 
 /* The candidate_source of the search for a prime. Each decision rejects a point, and the next point is drawn afresh. */

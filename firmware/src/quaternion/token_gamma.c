@@ -91,7 +91,7 @@ static bool draw_draft(word *n, unsigned slot, void *context) {
     while (reveal(draw_pair(rest, candidate, self))) /* rejects a pair outside the disc */
       continue;
     words_mul_low(candidate->s, rest, self->p_inverse, WORDS); /* p divides rest, so the low words give the quotient */
-  } while (!sieve_passes(&token_sieve, candidate->s, WORDS));
+  } while (!passes_token_sieve(candidate->s));
   memcpy(n, candidate->s, sizeof candidate->s);
   return true;
 }

@@ -1,6 +1,7 @@
 """Prime searches, and the verifier's test of a degree."""
 
 import ctypes
+import itertools
 import math
 import random
 import re
@@ -11,7 +12,7 @@ import quaternion_model as model
 from quaternion_binding import ROOT, blank, call, pack, value_of
 
 from tools.generate.quaternion import search_sizes
-from tools.generate.sieve import MOST_PRIME, groups_below
+from tools.generate.sieve import MOST_PRIME, pairs_below
 
 SOURCE = ctypes.CFUNCTYPE(ctypes.c_bool, ctypes.c_void_p, ctypes.c_uint, ctypes.c_void_p)
 
@@ -56,6 +57,14 @@ def test_search_takes_primes_with_extreme_limbs(size):
         assert search(*size, [prime, prime]) == prime
 
 
+def test_the_smallest_root_comes_out_reduced(size):
+    """The root r of a prime r^2 + 1 is so small that the division by a power of 2 alone can leave r + n."""
+    generator = random.Random(4)
+    roots = (generator.getrandbits(size[1] // 2) & ~3 | 2 for _ in itertools.count())
+    for prime in itertools.islice(filter(gmpy2.is_prime, (root**2 + 1 for root in roots)), 12):
+        assert search(*size, [prime, prime]) == prime
+
+
 def test_search_ends_with_its_source(size):
     composite = first_prime(2**60 + 5, 8) * first_prime(2 ** (size[1] - 62) + 1, 8)
     assert search(*size, [composite] * 5) is None
@@ -64,17 +73,22 @@ def test_search_ends_with_its_source(size):
 @pytest.mark.parametrize("name", ["degree", "token", "key"])
 def test_a_sieve_rejects_just_the_multiples_of_its_primes(layer, name):
     table = (ROOT / "firmware/generated" / layer.prime.name / "sieve_table.h").read_text()
-    groups = groups_below(MOST_PRIME)[: int(re.search(rf"{name.upper()}_SIEVE_SIZE (\d+)", table)[1])]
-    primes, generator = [factor for group in groups for factor in group], random.Random(3)
+    pairs = pairs_below(MOST_PRIME)[: int(re.search(rf"{name.upper()}_SIEVE_SIZE (\d+)", table)[1])]
+    primes, generator = [factor for pair in pairs for factor in pair], random.Random(3)
     product = math.prod(primes)
     constant, factor = (4 * math.prod(layer.orders) ** 2, -layer.p) if name == "key" else (0, 1)
+    bits = search_sizes(layer.prime)[name] if name != "key" else (constant // layer.p).bit_length()
 
-    values = [0, 2**192 - 1, *(generator.getrandbits(192) for _ in range(100))]
-    for small in primes:
-        values.append(-constant * pow(factor, -1, small) % small + small * generator.getrandbits(170))
+    def common_factor(value):
+        return gmpy2.gcd(constant + factor * value, product)
+
+    values = [*range(60), *range(2**bits - 200, 2**bits), *(generator.getrandbits(bits) for _ in range(100))]
+    for small in primes:  # For each prime, a value that no other rejects.
+        start = -constant * pow(factor, -1, small) % small + small * generator.getrandbits(bits - 15)
+        values.append(next(value for value in itertools.count(start, small) if common_factor(value) == small))
     for value in values:
-        passes = call("sieve_passes", layer.symbol(f"{name}_sieve"), pack([value], 3), 3, returns=ctypes.c_bool)
-        assert passes == (gmpy2.gcd(constant + factor * value, product) == 1)
+        passes = layer(f"passes_{name}_sieve", pack([value], (bits + 64) // 64), returns=ctypes.c_bool)
+        assert passes == (common_factor(value) == 1)
 
 
 def split(layer, q):
