@@ -2,6 +2,7 @@
 #include "curve/basis.h"
 
 #include "curve/multiply.h"
+#include "curve/pairing.h"
 
 /* With t = k + i, the candidates are x = -A/(1 + t^2) and t^2*x, which sum to -A. So x^2 + Ax + 1 has the same value at
    both, ((1 + t^2)^2 - (At)^2)/(1 + t^2)^2, and the two lie on the curve together, with y-coordinates in the ratio t.
@@ -50,16 +51,21 @@ void xbasis_from_points(xbasis *out, const affine_point points[2], const curve *
   affine_difference(&out->difference, &points[0], &points[1], &a);
 }
 
+/* Counts x up by one. Returns whether the curve has a point there, which it sets. */
+static bool next_point(xpoint *point, fp2 *x, const curve *e) {
+  fp2 one;
+  fp2_set_one(&one);
+  fp2_add(x, x, &one);
+  fp2_reduce(x, x);
+  xpoint_from_x(point, x);
+  return reveal(curve_contains(e, point));
+}
+
 /* Passes over a projection whose multiple of order 3 is the identity, or is `avoid` where that is given. */
 static bool three_search(multiple_stack *found, fp2 *x, const xpoint *avoid, const curve *e) {
   for (unsigned tries = 0; tries < SEARCH_LIMIT; tries++) {
-    fp2 one;
     xpoint point;
-    fp2_set_one(&one);
-    fp2_add(x, x, &one);
-    fp2_reduce(x, x);
-    xpoint_from_x(&point, x);
-    if (!reveal(curve_contains(e, &point)))
+    if (!next_point(&point, x, e))
       continue;
     group_project(&point, &point, 3, PRIME_E3, e);
     multiples_start(found, &point, PRIME_E3);
@@ -75,21 +81,32 @@ bool point_three_search(multiple_stack *found, fp2 *x, const curve *e) {
   return three_search(found, x, NULL, e);
 }
 
+/* The same search on a curve that is known to be supersingular. No order needs a proof there, so a pairing can say
+   which points to pass over, before any is projected. */
+static bool three_search_by_pairing(xpoint *found, fp2 *x, const xpoint *avoid, const curve *e) {
+  for (unsigned tries = 0; tries < SEARCH_LIMIT; tries++) {
+    if (next_point(found, x, e) && !reveal(pairs_trivially_mod_3(avoid, x, e))) {
+      group_project(found, found, 3, PRIME_E3, e);
+      return true;
+    }
+  }
+  return false;
+}
+
 /* Two points of full order are a basis just when their multiples of order 3 generate different groups. */
-bool basis_three_search(affine_point out[2], const curve *e) {
+bool basis_three_search(affine_point out[2], const curve *e, curve_trust trust) {
   multiple_stack found;
-  xpoint points[2], lowest;
   fp2 x, a;
   fp2_set_small(&x, 0, 1);
-  for (size_t k = 0; k < 2; k++) {
-    if (!three_search(&found, &x, k == 0 ? NULL : &lowest, e))
-      return false;
-    points[k] = found.points[0];
-    lowest = found.points[found.count - 1];
-  }
-  xpoints_normalise((xpoint *[]){&points[0], &points[1]}, 2);
+  if (!point_three_search(&found, &x, e))
+    return false;
+  xpoint first = found.points[0], lowest = found.points[found.count - 1], *second = &found.points[0];
+  if (trust == KNOWN_SUPERSINGULAR ? !three_search_by_pairing(second, &x, &lowest, e)
+                                   : !three_search(&found, &x, &lowest, e))
+    return false;
+  xpoints_normalise((xpoint *[]){&first, second}, 2);
   curve_coefficient(&a, e);
-  for (size_t k = 0; k < 2; k++)
-    affine_lift(&out[k], &points[k].x, &a);
+  affine_lift(&out[0], &first.x, &a);
+  affine_lift(&out[1], &second->x, &a);
   return true;
 }

@@ -24,8 +24,11 @@ void basis_two_lift(affine_point out[2], const two_generators *found, const curv
    starts with that projection, and keeps the multiples that showed its order, with which a walk can begin. */
 bool point_three_search(multiple_stack *found, fp2 *x, const curve *e) PER_PRIME(point_three_search);
 
-/* The canonical basis of E[3^PRIME_E3]. Success proves that it is one. */
-bool basis_three_search(affine_point out[2], const curve *e) PER_PRIME(basis_three_search);
+/* A signer has walked to its curves from a supersingular one. A verifier must take nothing on trust. */
+typedef enum { ANY_CURVE, KNOWN_SUPERSINGULAR } curve_trust;
+
+/* The canonical basis of E[3^PRIME_E3]. For ANY_CURVE, success proves that it is one. */
+bool basis_three_search(affine_point out[2], const curve *e, curve_trust trust) PER_PRIME(basis_three_search);
 
 /* Two points with their difference. */
 void xbasis_from_points(xbasis *out, const affine_point points[2], const curve *e) PER_PRIME(xbasis_from_points);

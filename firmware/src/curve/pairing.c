@@ -147,6 +147,35 @@ void tate_pairings_mixed(fp2 *out, const affine_point *point, const affine_point
 }
 #endif
 
+/* That holds just when the Tate pairing of order 3 is 1. The tangent l = y - L(x) meets the curve three times at
+   the point, so the pairing is 1 just when w = l(X)/l(-X) is a cube.
+
+   With k the point's x-coordinate, l(X)*l(-X) = L^2 - y^2 = -(x - k)^3. So w + 1/w = 2 - 4n/d for n/d = y^2/(x - k)^3,
+   which needs no y. Then w*d = d - 2n + 2*sqrt(n(n - d)), where d is a cube and the other root gives 1/w. An element is
+   a cube just when its power (p + 1)/3 lies in Fp. */
+mask pairs_trivially_mod_3(const xpoint *point, const fp2 *x, const curve *e) {
+  fp2 a, n, d, w, t;
+  curve_coefficient(&a, e);
+  curve_y_squared(&n, x, &a);
+  unit_power(&t, &point->z, 3, 1);
+  fp2_mul(&n, &n, &t);
+  fp2_mul(&d, x, &point->z);
+  fp2_sub(&d, &d, &point->x);
+  unit_power(&d, &d, 3, 1);
+
+  fp2_sub(&t, &n, &d);
+  fp2_mul(&w, &n, &t);
+  fp2_sqrt(&w, &w);
+  fp2_sub(&w, &w, &n);
+  fp2_add(&w, &w, &w);
+  fp2_add(&w, &w, &d);
+  fp2_reduce(&w, &w);
+
+  group_project_unit(&w, &w, &(torsion_group){.prime = 3, .exponent = 1});
+  fp2_conjugate(&t, &w);
+  return fp2_equal(&t, &w);
+}
+
 mask weil_pairing(fp2 *out, const affine_point basis[2], const torsion_group *group, const curve *e) {
   CONTRACT(group->prime == 2);
   xpoint forward, backward;

@@ -19,6 +19,10 @@ void tate_pairings(fp2 *out, const affine_point *point, const affine_point *othe
 void tate_pairings_mixed(fp2 *out, const affine_point *point, const affine_point *others, size_t three_count,
                          size_t count, const curve *e) PER_PRIME(tate_pairings_mixed);
 
+/* Whether [(p + 1)/3]X is a multiple of `point`, which has order 3, on a curve with (p + 1)^2 points. X is a point of
+   the curve with this x, other than such a multiple. It takes less than half the time of finding [(p + 1)/3]X. */
+mask pairs_trivially_mod_3(const xpoint *point, const fp2 *x, const curve *e) PER_PRIME(pairs_trivially_mod_3);
+
 /* Returns whether both points have order N, which is even; if so, and they are a basis, out = e(basis[0], basis[1]). */
 mask weil_pairing(fp2 *out, const affine_point basis[2], const torsion_group *group, const curve *e)
     PER_PRIME(weil_pairing);

@@ -168,7 +168,7 @@ bool path_key_coordinates(matrix out[2], const double_path *path) {
   static const residue start_pairing = START_SUM_PAIRING;
   enum { THREE_BASIS = 0, TWO_GENERATORS = 2, V_IMAGE = 4, OTHERS }; /* where each starts, among the others */
   affine_point images[2], others[OTHERS];
-  if (!basis_three_search(&others[THREE_BASIS], &path->end) ||
+  if (!basis_three_search(&others[THREE_BASIS], &path->end, KNOWN_SUPERSINGULAR) ||
       !find_two_generators(&others[TWO_GENERATORS], &path->end))
     return false;
 

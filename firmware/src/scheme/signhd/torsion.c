@@ -41,7 +41,7 @@ void torsion_lift(affine_point *out, xpoint *points, size_t count, const curve *
 bool subgroup_describe(subgroup *out, xpoint *generator, const curve *e) {
   affine_point basis[2], point;
   residue pairings[2], divisor;
-  if (!basis_three_search(basis, e))
+  if (!basis_three_search(basis, e, KNOWN_SUPERSINGULAR))
     return false;
   torsion_lift(&point, generator, 1, e);
   fp2 values[2];

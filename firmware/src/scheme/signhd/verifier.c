@@ -74,8 +74,8 @@ static verdict expand_key(signhd_checker *out, const scheme_key *key, purpose us
   fp2 a;
   out->linked = has_link(key->scheme);
   hash_context(out->context, key, use);
-  if (decode_normal_curve(&out->public_curve, key->public_key) != VERDICT_OK || !basis_three_search(three, e) ||
-      !find_two_basis(&out->two_basis, &two, e))
+  if (decode_normal_curve(&out->public_curve, key->public_key) != VERDICT_OK ||
+      !basis_three_search(three, e, ANY_CURVE) || !find_two_basis(&out->two_basis, &two, e))
     return VERDICT_BAD_KEY;
   xbasis_from_points(&out->three_basis, three, e);
 
@@ -121,7 +121,7 @@ static verdict open_backwards(opening *out, const signhd_checker *key, const sig
   xbasis basis;
   xpoint kernel;
   curve commitment = out->end;
-  if (!basis_three_search(points, &commitment))
+  if (!basis_three_search(points, &commitment, ANY_CURVE))
     return VERDICT_BAD_CURVE;
   xbasis_from_points(&basis, points, &commitment);
 

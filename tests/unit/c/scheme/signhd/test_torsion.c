@@ -138,7 +138,7 @@ static void one_ladder_gives_the_pairings_of_both_groups(void) {
     affine_point others[4];
     fp2 a, mixed[4], apart[4];
     curve_coefficient(&a, &e);
-    TEST_ASSERT_TRUE(basis_three_search(others, &e) && basis_two_search(&found, &e));
+    TEST_ASSERT_TRUE(basis_three_search(others, &e, ANY_CURVE) && basis_two_search(&found, &e));
     basis_two_lift(&others[2], &found, &e);
     affine_point three = sum_of(others[0], &others[1], &a), two = projection(&others[2], &two_torsion, &e);
     affine_point point = sum_of(two, &three, &a);
@@ -170,7 +170,7 @@ static void subgroups_come_back_as_their_scalars(void) {
     xbasis basis;
     xpoint generator;
     subgroup chosen = {.swapped = trial & 1}, found;
-    TEST_ASSERT_TRUE(basis_three_search(points, &e));
+    TEST_ASSERT_TRUE(basis_three_search(points, &e, ANY_CURVE));
     xbasis_from_points(&basis, points, &e);
     TEST_ASSERT_TRUE(xbasis_is_basis(&basis, 3, PRIME_E3, &e) != 0);
     uniform_below(chosen.scalar.words, three_torsion.order, RESIDUE_WORDS, &random);
@@ -184,6 +184,39 @@ static void subgroups_come_back_as_their_scalars(void) {
   }
 }
 
+static void a_pairing_passes_over_the_same_points_as_their_multiples_do(void) {
+  for (int32_t trial = 0; trial < 3 * TRIALS; trial++) {
+    curve e = nth_curve(trial);
+    affine_point proved[2], trusted[2];
+    TEST_ASSERT_TRUE(basis_three_search(proved, &e, ANY_CURVE) && basis_three_search(trusted, &e, KNOWN_SUPERSINGULAR));
+    for (size_t k = 0; k < 2; k++)
+      TEST_ASSERT_TRUE((fp2_equal(&proved[k].x, &trusted[k].x) & fp2_equal(&proved[k].y, &trusted[k].y)) != 0);
+  }
+}
+
+static void a_pairing_is_trivial_just_where_the_multiples_are_dependent(void) {
+  curve e = nth_curve(0);
+  multiple_stack found;
+  fp2 x;
+  fp2_set_small(&x, 0, 1);
+  TEST_ASSERT_TRUE(point_three_search(&found, &x, &e));
+  const xpoint *lowest = &found.points[found.count - 1];
+  unsigned identities = 0, multiples = 0, others = 0;
+  for (int32_t k = 0; identities == 0 || multiples == 0 || others < 4; k++) {
+    xpoint point;
+    fp2_set_small(&x, k, 2);
+    xpoint_from_x(&point, &x);
+    if (!curve_contains(&e, &point))
+      continue;
+    group_project(&point, &point, 3, 1, &e);
+    bool is_identity = fp2_is_zero(&point.z), is_multiple = !is_identity && xpoint_equal(&point, lowest);
+    TEST_ASSERT_EQUAL(is_identity || is_multiple, pairs_trivially_mod_3(lowest, &x, &e) != 0);
+    identities += is_identity;
+    multiples += is_multiple;
+    others += !is_identity && !is_multiple;
+  }
+}
+
 static void searches_fail_on_curves_without_a_basis(void) {
   fp2 a;
   curve e;
@@ -191,7 +224,7 @@ static void searches_fail_on_curves_without_a_basis(void) {
   two_generators found;
   fp2_set_small(&a, 5, 7);
   curve_from_coefficient(&e, &a);
-  TEST_ASSERT_FALSE(basis_three_search(points, &e));
+  TEST_ASSERT_FALSE(basis_three_search(points, &e, ANY_CURVE));
   fp2_set_zero(&a);
   curve_from_coefficient(&e, &a);
   TEST_ASSERT_FALSE(basis_two_search(&found, &e));
@@ -269,6 +302,8 @@ int main(void) {
   RUN_TEST(tate_and_weil_pairings_agree_on_the_two_basis);
   RUN_TEST(one_ladder_gives_the_pairings_of_both_groups);
   RUN_TEST(subgroups_come_back_as_their_scalars);
+  RUN_TEST(a_pairing_passes_over_the_same_points_as_their_multiples_do);
+  RUN_TEST(a_pairing_is_trivial_just_where_the_multiples_are_dependent);
   RUN_TEST(searches_fail_on_curves_without_a_basis);
   RUN_TEST(the_normal_model_is_the_same_curve);
   RUN_TEST(two_models_give_the_normal_one);
