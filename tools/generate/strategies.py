@@ -8,24 +8,27 @@ from .emit import braces, define, header
 from .primes import Prime
 
 # Costs in field products. They only steer the strategy, and no result depends on them.
-SQUARE, SUM, REDUCTION, INVERSION = 0.75, 0.03, 0.06, 38
+SQUARE, SUM, REDUCTION, INVERSION = 0.78, 0.06, 0.12, 38
 
 DOUBLE = 4 + 2 * SQUARE + 3 * SUM
 ADD = 4 + 2 * SQUARE + 2 * SUM
 
-# For each degree, the cost of multiplying a point by it and of pushing a point through a step.
+# For each degree, the cost of multiplying a point by it and of pushing a point through a step. Then that of a step's
+# codomain, where it is needed only on a curve on which a point is multiplied.
 COSTS = {
-    4: (2 * DOUBLE, 6 + 2 * SQUARE + 4 * SUM),
-    3: (7 + 5 * SQUARE + 7 * SUM + REDUCTION, 4 + 2 * SQUARE + 2 * SUM),
-    5: (DOUBLE + 2 * ADD, 5 + 5 * SQUARE + 6 * SUM + REDUCTION),
+    4: (2 * DOUBLE, 6 + 2 * SQUARE + 4 * SUM, 3 * SQUARE + SUM),
+    3: (7 + 5 * SQUARE + 7 * SUM + REDUCTION, 4 + 2 * SQUARE + 2 * SUM, 2 + 3 * SQUARE + 10 * SUM + 2 * REDUCTION),
+    5: (DOUBLE + 2 * ADD, 5 + 5 * SQUARE + 6 * SUM + REDUCTION, 0),
 }
 
 
-def splits(steps: int, multiply: float, push: float) -> list[int]:
+def splits(steps: int, multiply: float, push: float, codomain: float) -> list[int]:
     """Entry n says how many of n steps to take with a multiple of the generator, while the generator is pushed."""
     costs, best = [0.0, 0.0], [0, 0]
     for n in range(2, steps + 1):
-        cost, split = min((costs[s] + costs[n - s] + (n - s) * multiply + s * push, s) for s in range(1, n))
+        cost, split = min(
+            (costs[s] + costs[n - s] + (n - s) * multiply + s * push + codomain * (n - s > 1), s) for s in range(1, n)
+        )
         costs.append(cost)
         best.append(split)
     return best

@@ -42,6 +42,7 @@ static void load_addend(edwards_addend *out, const fp2_constant coordinates[2], 
 
 void comb_load(comb *out, const comb_constant *constant, size_t bits) {
   out->bits = bits;
+  out->affine = true;
   fp2_load(&out->d, &constant->d);
   for (unsigned parity = 0; parity < 2; parity++)
     load_addend(&out->offsets[parity], constant->offsets[parity], &out->d);
@@ -60,6 +61,7 @@ static void fill_offsets(comb *out, edwards_point *p, const edwards_point *q) {
 mask comb_build(comb *out, const xbasis *basis, size_t bits, const curve *e) {
   edwards_point teeth[COMB_TEETH], next;
   out->bits = bits;
+  out->affine = false;
   edwards_coefficient(&out->d, e);
   mask lifts = edwards_lift_basis(&teeth[0], &next, basis, &out->d);
   fill_offsets(out, &teeth[0], &next);
@@ -82,11 +84,11 @@ static word sign_at(const comb *table, const word *scalar, size_t position) {
 }
 
 /* Reads every entry, so that no address depends on the index. */
-static void look_up(edwards_addend *out, const edwards_addend *entries, size_t count, word index) {
+static void look_up(edwards_addend *out, const edwards_addend *entries, size_t count, word index, bool affine) {
   *out = entries[0];
   for (size_t i = 1; i < count; i++) {
     mask wanted = mask_is_zero(index ^ i);
-    for (size_t k = 0; k < 4; k++)
+    for (size_t k = 0; k < (affine ? 3U : 4U); k++)
       fp2_select(&out->part[k], wanted, &entries[i].part[k], &out->part[k]);
   }
 }
@@ -95,6 +97,7 @@ void comb_combine(xpoint *out, const comb *table, const word *scalar) {
   size_t spacing = COMB_SPACING(table->bits);
   edwards_point sum;
   edwards_addend addend;
+  void (*add)(edwards_point *, const edwards_addend *) = table->affine ? edwards_add_affine : edwards_add;
   edwards_set_identity(&sum);
   for (size_t column = spacing; column-- > 0;) {
     edwards_double(&sum);
@@ -107,13 +110,13 @@ void comb_combine(xpoint *out, const comb *table, const word *scalar) {
        */
       mask negative = ~mask_from_bit(signs >> (COMB_TEETH - 1));
       word index = (signs ^ negative) % COMB_ENTRIES;
-      look_up(&addend, table->entries[row], COMB_ENTRIES, index);
+      look_up(&addend, table->entries[row], COMB_ENTRIES, index, table->affine);
       edwards_negate_addend(&addend, negative);
-      edwards_add(&sum, &addend);
+      add(&sum, &addend);
     }
   }
-  look_up(&addend, table->offsets, 2, scalar[0] & 1);
-  edwards_add(&sum, &addend);
+  look_up(&addend, table->offsets, 2, scalar[0] & 1, table->affine);
+  add(&sum, &addend);
   xpoint_from_edwards(out, &sum.y, &sum.z);
   wipe(&sum, sizeof sum);
   wipe(&addend, sizeof addend);

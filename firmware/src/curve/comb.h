@@ -12,6 +12,7 @@ enum { COMB_ROWS = 3, COMB_TEETH = 4, COMB_ENTRIES = 1 << (COMB_TEETH - 1) };
 
 typedef struct {
   size_t bits;
+  bool affine; /* every point has z = 1 */
   fp2 d;
   edwards_addend offsets[2]; /* p - q and p */
   edwards_addend entries[COMB_ROWS][COMB_ENTRIES];

@@ -2,7 +2,7 @@
 #include "curve/edwards.h"
 
 /* The parts of an addend. */
-enum { PLUS, MINUS, TWO_Z, TWO_DT };
+enum { PLUS, MINUS, TWO_DT, TWO_Z };
 
 /* The point (e/g, h/f). Every formula ends here, and the letters are those of Hisil et al. */
 static void from_fractions(edwards_point *out, const fp2 *e, const fp2 *f, const fp2 *g, const fp2 *h) {
@@ -124,16 +124,28 @@ void edwards_negate_addend(edwards_addend *addend, mask negate) {
 }
 
 /* The sum is ((x1*y2 + y1*x2)/(1 + d*t1*t2), (y1*y2 + x1*x2)/(1 - d*t1*t2)). */
-void edwards_add(edwards_point *point, const edwards_addend *addend) {
+static void add_with_z(edwards_point *point, const edwards_addend *addend, const fp2 *twice_both_z) {
   fp2 e, f, g, h;
   fp2_add_sub(&h, &e, &point->y, &point->x);
   fp2_mul(&h, &h, &addend->part[PLUS]);
   fp2_mul(&e, &e, &addend->part[MINUS]);
   fp2_add_sub(&h, &e, &h, &e);
-  fp2_mul(&g, &point->z, &addend->part[TWO_Z]);
   fp2_mul(&f, &point->t, &addend->part[TWO_DT]);
-  fp2_add_sub(&g, &f, &g, &f);
+  fp2_add_sub(&g, &f, twice_both_z, &f);
   from_fractions(point, &e, &f, &g, &h);
+}
+
+void edwards_add(edwards_point *point, const edwards_addend *addend) {
+  fp2 twice_both_z;
+  fp2_mul(&twice_both_z, &point->z, &addend->part[TWO_Z]);
+  add_with_z(point, addend, &twice_both_z);
+}
+
+void edwards_add_affine(edwards_point *point, const edwards_addend *addend) {
+  fp2 twice_z;
+  fp2_add(&twice_z, &point->z, &point->z);
+  fp2_reduce(&twice_z, &twice_z);
+  add_with_z(point, addend, &twice_z);
 }
 
 void edwards_subtract(edwards_point *point, const edwards_point *other, const fp2 *d) {

@@ -13,7 +13,7 @@ typedef struct {
   fp2 x, y, z, t;
 } edwards_point;
 
-/* A point made ready to be added: y + x, y - x, 2z and 2dt. */
+/* A point made ready to be added: y + x, y - x, 2dt and 2z. */
 typedef struct {
   fp2 part[4];
 } edwards_addend;
@@ -45,6 +45,9 @@ void edwards_negate_addend(edwards_addend *addend, mask negate) PER_PRIME(edward
 /* Each gives four zeros, which are no point, where the opposite operation would give a point at infinity. */
 void edwards_add(edwards_point *point, const edwards_addend *addend) PER_PRIME(edwards_add);
 void edwards_subtract(edwards_point *point, const edwards_point *other, const fp2 *d) PER_PRIME(edwards_subtract);
+
+/* edwards_add, for an addend made from a point with z = 1. It does not read the addend's last part. */
+void edwards_add_affine(edwards_point *point, const edwards_addend *addend) PER_PRIME(edwards_add_affine);
 
 /* One of the sums of edwards_add_multiples_var: *total += [scalar * 2^shift]base. */
 typedef struct {

@@ -1,9 +1,9 @@
 /* Computes r = 2^(-(n-1)/4) mod n and tests r^2 = -1, for two or three numbers at once and without a division.
 
    Let R = 2^radix_bits be Montgomery's radix. A lane that holds 2^t*R stands for the exponent t: squaring doubles t,
-   and a shift adds to it. A negative t needs no reduced starting value, since t = -1 is just R/2. (The lane then holds
-   plain powers of two below R, until one is too small to divide by R.) So the power runs through the two's complement
-   of a negative exponent, from its sign down. That exponent is
+   and a shift adds to it. A small negative t needs no reduced starting value, since 2^t*R is then a power of two below
+   R. So the power runs through the two's complement of a negative exponent, from its leading bits down. That exponent
+   is
 
      t = -(n-1)/4 - h,  for h = ceil(radix_bits/2),
 
@@ -20,10 +20,14 @@
 
 enum { MAX_WORDS = WORDS_FOR(MONTGOMERY_LIMB_BITS(PRIME_MAX_BITS) * (MONTGOMERY_MAX_LIMBS + 1)) };
 
+/* The power starts from an exponent of at least -2^START_BITS - 1, so R must have more bits than that. */
+enum { START_BITS = 7 };
+
 /* The sizes that follow from a test's bits. */
 typedef struct {
   size_t limbs, limb_bits, radix_bits;
-  size_t words; /* enough for R times a limb */
+  size_t words;   /* enough for R times a limb */
+  size_t windows; /* of the exponent, below its leading bits */
 } layout;
 
 typedef struct {
@@ -35,8 +39,11 @@ typedef struct {
 
 static layout layout_of(size_t bits) {
   size_t limbs = MONTGOMERY_LIMBS(bits), limb_bits = MONTGOMERY_LIMB_BITS(bits), radix_bits = limbs * limb_bits;
-  return (layout){
-      .limbs = limbs, .limb_bits = limb_bits, .radix_bits = radix_bits, .words = WORDS_FOR(radix_bits + limb_bits)};
+  return (layout){.limbs = limbs,
+                  .limb_bits = limb_bits,
+                  .radix_bits = radix_bits,
+                  .words = WORDS_FOR(radix_bits + limb_bits),
+                  .windows = (bits - 2 - START_BITS + PRIME_WINDOW - 1) / PRIME_WINDOW};
 }
 
 static void lane_read(word *out, const montgomery_lanes *lanes, unsigned slot, const layout *size) {
@@ -54,18 +61,20 @@ static void start_third_lane(montgomery_number *out, candidate *number, const la
   words_add(number->exponent, number->exponent, work, size->words);
   words_negate_if(number->exponent, ~(mask)0, number->exponent, size->words);
 
+  /* As |t| <= 2^(bits - 2) + h, all bits above these are ones. The lane starts at 2^start. */
+  const word leading = words_window(number->exponent, size->words, PRIME_WINDOW * size->windows, START_BITS + 1);
+  const word start = size->radix_bits + leading - (2 << START_BITS);
+
   words_invert_dyadic(&number->inverse, number->n, 1);
   out->inverse = (uint32_t)(0 - number->inverse) & ((1U << size->limb_bits) - 1);
   words_set(work, 1, size->words);
   words_add_multiple(work, number->n, out->inverse, size->words); /* m + 1 */
   for (size_t i = 0; i < size->limbs; i++) {
-    out->value[i] = 0;
+    const word shift = start - size->limb_bits * i;
+    out->value[i] = (uint32_t)(word_shift_left(1, shift % 32) & word_less(shift, size->limb_bits));
     out->multiple[i] = (uint32_t)words_window(work, size->words, size->limb_bits * (i + 1), size->limb_bits);
     out->modulus[i] = (uint32_t)words_window(number->n, size->words, size->limb_bits * i, size->limb_bits);
   }
-
-  /* The exponent's first window lies below its sign bits, which stand for t = -2^PRIME_WINDOW there. */
-  out->value[size->limbs - 1] = 1U << (size->limb_bits - (1 << PRIME_WINDOW));
 }
 
 static void copy_third_lane(montgomery_lanes *lanes, unsigned to, const layout *size) {
@@ -131,11 +140,10 @@ static int first_with_root(word *root, batch *self, const prime_test *test) {
       copy_third_lane(&self->powers, slot, &size);
   }
 
-  /* |t| <= 2^(bits - 1), so all higher bits of t are ones. */
-  for (size_t window = (test->bits - 1 + PRIME_WINDOW - 1) / PRIME_WINDOW; window-- > 0;) {
+  CONTRACT(size.radix_bits > 1 << START_BITS);
+  for (size_t window = size.windows; window-- > 0;) {
+    test->square_window(&self->powers);
     add_window(self, window, test);
-    if (window > 0)
-      test->square_window(&self->powers);
   }
 
   for (unsigned slot = 0; root && slot < test->lanes; slot++)
