@@ -1,7 +1,7 @@
 """How large the buffers of integer/ must be. That layer is compiled once, so it serves the largest of all primes."""
 
 from .emit import NOTICE, define
-from .primes import PRIMES
+from .primes import PRIMES, words_for
 from .quaternion import bigint_words, key_prime_bits
 
 
@@ -14,7 +14,7 @@ def shared_outputs() -> dict[str, str]:
     most_bigint_words = max(bigint_words(prime) for prime in PRIMES if "signhd" in prime.families)
     sizes = {
         "PRIME_MAX_BITS": most_candidate_bits(),
-        "DIVISOR_MAX_WORDS": max(most_bigint_words, -(-most_candidate_bits() // 64)),
+        "DIVISOR_MAX_WORDS": max(most_bigint_words, words_for(most_candidate_bits())),
         "INVERSE_MAX_BITS": max(64 * most_bigint_words, most_candidate_bits(), *(prime.bits for prime in PRIMES)),
     }
     about = f"/* The largest operands that any parameter set hands to this layer.\n   {NOTICE} */"

@@ -2,11 +2,10 @@
 
 from itertools import count, product
 
-from gmpy2 import is_prime
-
 from .curves import Curve, Fp2, Point
 from .emit import braces, define, header
 from .generators import finite
+from .levels import require_needs
 from .primes import Prime
 from .start_curve import apply_i
 
@@ -41,9 +40,8 @@ def codomain(kernel_xs: list[Fp2]) -> Fp2:
 def outputs(prime: Prime) -> dict[str, str]:
     if "signhd" not in prime.families:
         return {}
+    require_needs(prime)
     c = prime.cofactor
-    if c < 5 or not is_prime(c):
-        raise ValueError(f"a token's path needs a prime cofactor of at least 5, and {prime.name} has {c}")
     curve = Curve(Fp2(prime.p, 0))
     basis = torsion_basis(curve, prime.p, c)
     entries = []

@@ -3,7 +3,7 @@
 from .emit import braces, define, fp2_constant, header, words
 from .limbs import MAX_FACTOR_MAGNITUDE, MAX_MAGNITUDE, MAX_PRODUCT_MAGNITUDE, limbs_of, uses_batches
 from .neon import has_fused_hadamard
-from .primes import Prime
+from .primes import Prime, words_for
 
 
 def outputs(prime: Prime) -> dict[str, str]:
@@ -17,7 +17,7 @@ def outputs(prime: Prime) -> dict[str, str]:
         "FP_BYTES": -(-prime.bits // 8),
         "FP_WORDS": prime.words,
         "FP_MODULUS": words(p, prime.words),
-        "FP_ODD_PART_LESS_ONE": words(p >> prime.e2, -(-(prime.bits - prime.e2) // 64)),
+        "FP_ODD_PART_LESS_ONE": words(p >> prime.e2, words_for(prime.bits - prime.e2)),
         "FP2_ONE": fp2_constant(prime, 1),
         "FP2_HALF": fp2_constant(prime, (p + 1) // 2),
         "FP2_R": fp2_constant(prime, limbs.r),

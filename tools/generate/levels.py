@@ -5,9 +5,11 @@ A prime's level follows from its shape, so nobody declares one. docs/signhd.md g
 
 from dataclasses import dataclass
 
+from gmpy2 import is_prime
+
 from .emit import define, header
 from .primes import Prime
-from .quaternion import degree_bits
+from .quaternion import degree_bits, matrix_bits
 
 
 @dataclass(frozen=True)
@@ -26,14 +28,19 @@ LEVELS = {1: Level(128, 324), 3: Level(192, 500), 5: Level(256, 664)}
 
 def unmet_needs(prime: Prime) -> list[str]:
     """Why Π-signHD cannot run on this prime at all."""
-    e = degree_bits(prime)
-    matrix_bits = e // 2 + 2
+    e, r = degree_bits(prime), matrix_bits(prime)
     needs = {
-        "each half of the dimension-4 chain needs the 2^r-torsion": matrix_bits <= prime.e2,
-        "a Tate pairing within the 2^r-torsion must show a sign": 2 * matrix_bits >= prime.e2 + 2,
-        "the witness needs an order above 2^(e+2)": 3**prime.e3 << matrix_bits > 1 << (e + 2),
+        "each half of the dimension-4 chain needs the 2^r-torsion": r <= prime.e2,
+        "a Tate pairing within the 2^r-torsion must show a sign": 2 * r >= prime.e2 + 2,
+        "the witness needs an order above 2^(e+2)": 3**prime.e3 << r > 1 << (e + 2),
+        "a token's path needs a prime cofactor of at least 5": prime.cofactor >= 5 and is_prime(prime.cofactor),
     }
     return [need for need, holds in needs.items() if not holds]
+
+
+def require_needs(prime: Prime) -> None:
+    if unmet := unmet_needs(prime):
+        raise ValueError(f"{prime.name} does not suit Π-signHD: {unmet[0]}")
 
 
 def shortfalls(prime: Prime, level: Level) -> list[str]:
@@ -58,8 +65,7 @@ def hash_bytes(prime: Prime) -> int:
 def outputs(prime: Prime) -> dict[str, str]:
     if "signhd" not in prime.families:
         return {}
-    if unmet := unmet_needs(prime):
-        raise ValueError(f"{prime.name} does not suit Π-signHD: {unmet[0]}")
+    require_needs(prime)
     lines = [define("SECURITY_LEVEL", level_of(prime)), define("HASH_BYTES", hash_bytes(prime))]
     about = "NIST's level that the prime reaches, or 0, and the size of every digest, salt, seed and challenge."
     return header(prime, "security_params.h", about, lines)

@@ -3,6 +3,10 @@
 from dataclasses import dataclass
 
 
+def words_for(bits: int) -> int:
+    return -(-bits // 64)
+
+
 @dataclass(frozen=True)
 class Prime:
     """p = cofactor * 2^e2 * 3^e3 * 5^e5 - 1."""
@@ -23,7 +27,7 @@ class Prime:
 
     @property
     def words(self) -> int:
-        return -(-self.bits // 64)
+        return words_for(self.bits)
 
     @property
     def name(self) -> str:

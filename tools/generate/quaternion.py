@@ -6,21 +6,22 @@ firmware/src/quaternion/endomorphism.h defines the bases, and docs/signhd-quater
 from math import isqrt
 
 from .emit import braces, define, header, words
-from .primes import Prime
+from .primes import Prime, words_for
 
 Matrix = tuple[tuple[int, int], tuple[int, int]]
 
 SPARE_DEGREE_BITS = 15
 
 
-def words_for(bits: int) -> int:
-    return -(-bits // 64)
-
-
 def degree_bits(prime: Prime) -> int:
     """e: even, and far enough above sqrt(p) that a response lattice has about 2^25 good members below 2^e."""
     bits = isqrt(prime.p).bit_length() + SPARE_DEGREE_BITS
     return bits + bits % 2
+
+
+def matrix_bits(prime: Prime) -> int:
+    """r: the dimension-4 test needs two more bits of 2-power torsion than half of its length."""
+    return degree_bits(prime) // 2 + 2
 
 
 def key_prime_bits(prime: Prime) -> int:
@@ -94,7 +95,7 @@ def public_sizes(prime: Prime) -> list[str]:
     e = degree_bits(prime)
     sizes: dict[str, tuple[object, str]] = {
         "DEGREE_BITS": (e, "e: the degree of a response is below 2^e."),
-        "RESPONSE_BITS": (e // 2 + 2, "r: its matrix is sent mod 2^r."),
+        "RESPONSE_BITS": (matrix_bits(prime), "r: its matrix is sent mod 2^r."),
         "DEGREE_WORDS": (words_for(e + 1), "The words of 2^e."),
         "RESIDUE_WORDS": (residue_words(prime), "The words of D2 and of D3."),
         "BIGINT_WORDS": (bigint_words(prime), "The words of the widest value in the layer."),

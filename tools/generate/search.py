@@ -8,7 +8,6 @@ largest prime that costs within a hundredth of the cheapest.
 
 import argparse
 from collections.abc import Iterator
-from math import gcd
 
 from gmpy2 import is_bpsw_prp
 
@@ -31,7 +30,7 @@ def candidates(level: Level) -> Iterator[Prime]:
     """Every prime c*2^e2*3^e3 - 1 in the range that meets the level, and whose size does not name another prime."""
     taken = {prime.bits for prime in PRIMES if "signhd" not in prime.families}
     sizes = set(range(level.prime_bits, level.prime_bits + MOST_EXTRA_BITS + 1)) - taken
-    for cofactor in (c for c in range(1, MOST_COFACTOR + 1) if gcd(c, 6) == 1):
+    for cofactor in range(1, MOST_COFACTOR + 1):
         for e3 in range(1, level.prime_bits // 2):
             odd_bits = int(cofactor * 3**e3).bit_length()
             for bits in sizes:

@@ -5,7 +5,7 @@ from itertools import count
 from .curves import Curve, Fp2, Point
 from .emit import braces, define, header, words
 from .generators import comb, finite
-from .primes import Prime
+from .primes import Prime, words_for
 from .quaternion import eigenvalue
 from .torsion import Group, groups_of
 
@@ -90,7 +90,7 @@ def outputs(prime: Prime) -> dict[str, str]:
         tate.append(logarithm * group.cofactor * (group.base - 1))
 
     def residue(value: int, group: Group) -> str:
-        return braces([words(value % group.order, -(-group.order.bit_length() // 64))])
+        return braces([words(value % group.order, words_for(group.order.bit_length()))])
 
     inverse = pow(three.order, -1, two.order)
     summed = finite(curve.add(curve.multiply(probes[0], inverse), probes[1]))

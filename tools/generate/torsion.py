@@ -9,8 +9,8 @@ from gmpy2 import legendre
 from .curves import Fp2
 from .emit import braces, define, header, words
 from .limbs import limbs_of
-from .primes import Prime
-from .quaternion import degree_bits
+from .primes import Prime, words_for
+from .quaternion import matrix_bits
 
 SEARCH_LIMIT = 256
 DIGIT_WIDTHS = {2: 3, 3: 2}  # Digits are in base 8 or 9.
@@ -82,17 +82,16 @@ class Group:
 
 
 def groups_of(prime: Prime) -> dict[str, Group]:
-    """The dimension-4 test needs two more bits of 2-power torsion than half of its length."""
     if "signhd" not in prime.families:
         return {}
-    return {"TWO": Group(prime, 2, degree_bits(prime) // 2 + 2), "THREE": Group(prime, 3, prime.e3)}
+    return {"TWO": Group(prime, 2, matrix_bits(prime)), "THREE": Group(prime, 3, prime.e3)}
 
 
 def outputs(prime: Prime) -> dict[str, str]:
     rest = prime.cofactor * 5**prime.e5
     squares = sum((legendre(k * k + 4, prime.p) == 1) << (k - 1) for k in range(1, 2 * SEARCH_LIMIT + 1))
     parameters: dict[str, object] = {
-        "TORSION_REST": words(rest, -(-rest.bit_length() // 64)),
+        "TORSION_REST": words(rest, words_for(rest.bit_length())),
         "TORSION_REST_BITS": rest.bit_length(),
         "THREE_TORSION_BITS": int(3**prime.e3).bit_length(),
         "SEARCH_LIMIT": SEARCH_LIMIT,
