@@ -114,9 +114,7 @@ int system_output_of(text *out, const char *command) {
   text_free(&quiet);
   if (!pipe)
     return -1;
-  char piece[256];
-  for (size_t size; (size = fread(piece, 1, sizeof piece, pipe));)
-    text_append(out, piece, size);
+  text_append_stream(out, pipe);
   int status = pclose(pipe);
   return status != -1 && WIFEXITED(status) ? WEXITSTATUS(status) : -1;
 }

@@ -30,6 +30,12 @@ void text_append(text *to, const void *data, size_t size) {
   to->data[to->size] = 0;
 }
 
+void text_append_stream(text *to, FILE *stream) {
+  char piece[256];
+  for (size_t size; (size = fread(piece, 1, sizeof piece, stream));)
+    text_append(to, piece, size);
+}
+
 static void add_string(text *to, const char *string) {
   text_append(to, string, strlen(string));
 }

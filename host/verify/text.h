@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdio.h>
 
 /* realloc that does not fail. */
 void *resize(void *block, size_t size);
@@ -16,6 +17,9 @@ typedef struct {
 } text;
 
 void text_append(text *to, const void *data, size_t size);
+
+/* Appends all that is left of a stream. */
+void text_append_stream(text *to, FILE *stream);
 
 /* Appends a pattern, in which %u takes an unsigned, and these take a string: %s as it is, %q in quotes as Python's repr
    writes it, %p with whatever a terminal could take for a command spelled out, and %j as a string of JSON. */

@@ -23,7 +23,7 @@ const scheme *scheme_at(size_t index) {
 const scheme *scheme_named(bytes name) {
   for (size_t i = 0;; i++) {
     const scheme *candidate = scheme_at(i);
-    if (!candidate || (strlen(candidate->name) == name.size && memcmp(candidate->name, name.data, name.size) == 0))
+    if (!candidate || bytes_match(name, (bytes){(const uint8_t *)candidate->name, strlen(candidate->name)}))
       return candidate;
   }
 }

@@ -11,9 +11,8 @@ from elftools.elf.constants import P_FLAGS, SH_FLAGS
 from elftools.elf.elffile import ELFFile
 from elftools.elf.sections import SymbolTableSection
 
-from .. import resources
 from ..emulators import images
-from ..errors import DeviceError, InputError
+from ..errors import InputError
 from ..formats.files import read_start
 
 MAX_IMAGE_BYTES = 256 << 20
@@ -85,16 +84,3 @@ class Image:
 
     def text_at(self, address: int) -> str:
         return self.bytes_at(address, 255).partition(b"\0")[0].decode(errors="replace")
-
-
-def own_image(board: images.Board, kernels: str) -> Path:
-    """The project's image with "assembly" or "portable" kernels. In a checkout, it is brought up to date first."""
-    checkout = resources.checkout()
-    if checkout is None:
-        if kernels == "portable":
-            raise InputError("only a checkout can build the portable kernels: run there, or name an image with --image")
-        return images.find(board)
-    arguments = f"bench-image-{kernels}", f"BENCH_BOARD={board.name}"
-    if not images.make(checkout, *arguments):
-        raise DeviceError(f"the firmware did not build: run `make {' '.join(arguments)}` in {checkout} to see why")
-    return checkout / "build" / "bench" / kernels / board.name / board.file

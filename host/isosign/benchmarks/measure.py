@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from .. import __version__, emulators, resources
 from ..client.connection import connect, emulator_of
@@ -20,11 +20,9 @@ from ..protocol.device import Device, scheme_name
 from ..records import Progress
 from ..schemes.registry import scheme_names, scheme_table
 from ..workers import Workers
+from .building import own_image
 from .extras import require_extra
 from .results import UNITS, Result, Run
-
-if TYPE_CHECKING:
-    from .image import Image
 
 Source = Literal["board", "count", "model"]
 Kernels = Literal["assembly", "portable", "both"]
@@ -112,14 +110,14 @@ def bench(
     if (image or not emulated) and kernels != "assembly":
         raise InputError("a board or a given image has the kernels that it was built with: leave out --kernels")
 
-    require_extra("bench", "bench")
-    from .image import Image, own_image
+    if emulated or image:  # A board's counts need no image to be read.
+        require_extra("bench", "bench")
 
     commit, parts = _commit(), []
     for kind in ("assembly", "portable") if kernels == "both" else (kernels,):
         path = Path(image) if image else own_image(emulators.KINDS[emulated[0]].board, kind) if emulated else None
         if modelled and path:
-            parts.append(_from_model(plan, Image(path)))
+            parts.append(_from_model(plan, path))
             continue
         with tempfile.TemporaryDirectory(prefix="isosign-") as folder:  # An emulator's own state stays untouched.
             name = f"{emulated[0]}:{folder}/state" if emulated else device
@@ -131,9 +129,11 @@ def bench(
     return Run(first.source, first.machine, commit, first.compiler, date, plan.seed.hex(), results, sizes)
 
 
-def _from_model(plan: _Plan, image: "Image") -> _Found:
+def _from_model(plan: _Plan, path: Path) -> _Found:
+    from .image import Image
     from .model import Machine
 
+    image = Image(path)
     with Machine(image) as machine:
         offered = machine.operations()
     jobs = plan.choose(offered)
@@ -163,9 +163,11 @@ def _from_model(plan: _Plan, image: "Image") -> _Found:
 
 
 def _from_device(plan: _Plan, name: str | None, path: Path | None, wanted: str | None, timeout: float) -> _Found:
-    from .image import Image
+    sizes = None
+    if path and path.suffix == ".elf":
+        from .image import Image
 
-    sizes = Image(path).function_sizes() if path and path.suffix == ".elf" else None
+        sizes = Image(path).function_sizes()
     with connect(name, image=path, research=plan.research) as signer:
         device, info = signer.device, signer.device.info()
         source = _SOURCE_OF_COUNTER.get(info.counter)

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Annotated
 
 from .. import __version__
+from ..benchmarks.building import own_image
 from ..benchmarks.checkup import Checkup, check_up
 from ..benchmarks.extras import require_extra
 from ..benchmarks.measure import bench
@@ -86,8 +87,6 @@ def _model(context: Context) -> tuple[list[Result], str]:
     """The modelled cycles of the same phases, or else why there are none."""
     try:
         require_extra("bench", "the model")
-        from ..benchmarks.image import own_image
-
         image = own_image(images.VIRT, "assembly")  # The board's own image is for another port, and has no benchmarks.
         run = bench(
             source="model", schemes=[DEFAULT_SCHEME], operations=_PHASES, image=image, progress=context.progress

@@ -3,6 +3,7 @@
 import json
 import shutil
 import subprocess
+import sys
 from dataclasses import replace
 from unittest.mock import patch
 
@@ -79,7 +80,8 @@ def test_a_running_device_is_reached_over_its_port(cli, image):
             return wire.Reader(bytes(4 + 8)) if command == Command.BENCH and b"fp2" in arguments else reply
 
         with patch.object(Device, "info", lambda device: replace(info(device), counter="board")):
-            assert isosign.bench(device=port, **FIELD).unit == "cycles on a board"
+            with patch.dict(sys.modules, capstone=None, elftools=None, unicorn=None):  # A board needs no extra.
+                assert isosign.bench(device=port, **FIELD).unit == "cycles on a board"
             with patch.object(Device, "call", stuck), pytest.raises(isosign.InputError, match="stands still"):
                 isosign.bench(device=port, **FIELD)
 
