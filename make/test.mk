@@ -63,7 +63,7 @@ lint: host checked firmware linux-bench ## Run the generator's check, ruff, mypy
 # After a change to how the signer samples. Keys must not change.
 .PHONY: nist-answers
 nist-answers: | $(PYTHON) ## Write the known answers of NIST's interface again
-	$(PYTHON) tests/library/nist_answers.py
+	PYTHONPATH=. $(PYTHON) tests/library/nist_answers.py
 
 # The end-to-end suite, on the port that ISOSIGN_DEVICE and ISOSIGN_IMAGE choose. PYTEST="-m quick" runs the short set.
 .PHONY: test-e2e test-install

@@ -10,7 +10,7 @@ _Static_assert(CRYPTO_SECRETKEYBYTES == ISOSIGN_SEED_BYTES, "api.h repeats this 
 
 /* The known answers must outlive edits that leave the signer as it is, so this interface names the sampler by hand, and
    not by a hash of the sources. `make nist-answers` fails if the responses have changed and this name has not. */
-#define SAMPLER "NIST, sampler 2"
+#define SAMPLER "NIST, sampler 3"
 
 #define MEMORY(array) ((isosign_memory){array, sizeof(array)})
 

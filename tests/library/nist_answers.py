@@ -8,12 +8,15 @@ from pathlib import Path
 
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 
+from tools.generate.curves import Fp2
+from tools.generate.primes import PRIMES
+
 HERE = Path(__file__).resolve().parent
 ANSWERS = HERE.parents[1] / "firmware/nist/PQCsignKAT_32.rsp"
 #: The scheme at each level, and the sizes of its public key and its signature.
 LEVELS = {1: ("signhd329", 84, 140), 3: ("signhd507", 128, 212), 5: ("signhd667", 168, 277)}
 SECRET_BYTES, CASES = 32, 100
-COMMITMENT_DIGITS = 2 * 84  # A signature starts with its commitment's curve.
+PRIME = next(prime for prime in PRIMES if prime.bits == 329)
 RandomSource = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_ulonglong)
 
 
@@ -77,9 +80,18 @@ class Harness:
         return text
 
 
+def commitment_of(signed):
+    """The j-invariant of the curve that a signature starts with, up to conjugation. Frobenius joins conjugate curves,
+    so responses from the two give as much away as two from one."""
+    fields = int.from_bytes(bytes.fromhex(signed), "little")
+    a = Fp2(PRIME.p, fields % 2**PRIME.bits, (fields >> PRIME.bits) % 2**PRIME.bits)
+    j = (a * a - 3) ** 3 * 256 / (a * a - 4)
+    return j.re, j.norm()
+
+
 def answered_twice(old, new):
     """The commitments that two files of answers both have, with different responses. Each would give a key away."""
-    first, second = ({sm[:COMMITMENT_DIGITS]: sm for sm in re.findall("^sm = (.*)", text, re.M)} for text in (old, new))
+    first, second = ({commitment_of(sm): sm for sm in re.findall("^sm = (.*)", text, re.M)} for text in (old, new))
     return [commitment for commitment in first.keys() & second.keys() if first[commitment] != second[commitment]]
 
 

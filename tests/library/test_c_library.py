@@ -9,7 +9,7 @@ import sys
 import pytest
 
 import isosign
-from library.nist_answers import ANSWERS, CASES, HERE, LEVELS, Drbg, Harness, answered_twice
+from library.nist_answers import ANSWERS, CASES, HERE, LEVELS, PRIME, Drbg, Harness, answered_twice
 from support.symbols import foreign_symbols
 
 SWEEP = bool(os.environ.get("ISOSIGN_SWEEP"))
@@ -46,6 +46,15 @@ def test_a_change_of_sampler_that_keeps_the_commitments_is_noticed():
     answers = ANSWERS.read_text()
     resampled = answers.replace("\n\ncount = 1\n", "00\n\ncount = 1\n")
     assert (answered_twice(answers, answers), len(answered_twice(answers, resampled))) == ([], 1)
+
+
+def test_a_change_of_sampler_that_conjugates_a_commitment_is_noticed():
+    answers = ANSWERS.read_text()
+    signed = answers.split("\nsm = ")[1].split()[0]
+    fields = int.from_bytes(bytes.fromhex(signed), "little")
+    real = fields % 2**PRIME.bits
+    conjugate = (fields - real + (PRIME.p - real)).to_bytes(len(signed) // 2, "little")  # -conj(A), of conj(A)'s curve
+    assert len(answered_twice(answers, answers.replace(signed, conjugate.hex().upper()))) == 1
 
 
 def test_the_entropy_of_a_known_answer_does_not_repeat_the_commitment_of_0_1_0():

@@ -100,6 +100,7 @@ void gamma_for_token(endomorphism *gamma, xof *random) {
   search self = {.left = 0};
   word root[WORDS], sign;
   xof_fork(&self.random, "isosign token gamma", random, HASH_BYTES);
+  uniform_bits(&sign, 1, 1, &self.random); /* first, since how far the search reads depends on its sieve */
   words_invert_dyadic(self.p_inverse, characteristic.words, WORDS);
   const draft *found = &self.drafts[prime_search(root, &token_prime_test, draw_draft, &self)];
 
@@ -109,7 +110,6 @@ void gamma_for_token(endomorphism *gamma, xof *random) {
   two_squares(gamma->w.re.words, gamma->w.im.words, found->s, root, TOKEN_PRIME_BITS);
 
   /* -gamma, conj(gamma) and i o gamma o i all lead to the same curve, so of the four signs only that of z*t counts. */
-  uniform_bits(&sign, 1, 1, &self.random);
   words_negate_if(gamma->w.im.words, mask_from_bit(sign), gamma->w.im.words, BIGINT_WORDS);
   wipe(&self, sizeof self);
   wipe(root, sizeof root);

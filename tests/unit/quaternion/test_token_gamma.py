@@ -36,8 +36,8 @@ def test_the_first_prime_candidate_becomes_gamma(layer):
         layer("gamma_for_token", out, stream(seed))
         x, y, z, t = gamma = layer.read_bigints(out, 4)
         data = stream_bytes("isosign token gamma", 2**18, stream_bytes(seed, layer.hash_bytes))
-        expected = next(found for found in candidates(layer.p, data) if gmpy2.is_prime(found[2]))
-        assert (x, y, z * z + t * t) == expected
+        expected = next(found for found in candidates(layer.p, data[1:]) if gmpy2.is_prime(found[2]))
+        assert (x, y, z * z + t * t, t < 0) == (*expected, data[0] % 2 == 1)
         assert model.is_integral(gamma)
         assert model.degree(layer.p, gamma) == (layer.p + 1) ** 2
         signs.add(z * t > 0)
