@@ -3,30 +3,44 @@
 import ctypes
 import random
 from collections import Counter
-from math import isqrt
+from math import isqrt, prod
 
 import gmpy2
-import pytest
 import quaternion_model as model
 from gmpy2 import mpq
 from quaternion_binding import TRUE, blank, stream, unpack, value_of
 
-SWEEPS, PRIME_COMPLEMENT = 9, 1
+SWEEPS, PRIME_COMPLEMENT, ITS_CONJUGATE = 9, 1, 1
+
+
+def prime_3_mod_4(generator, bits):
+    prime = generator.getrandbits(bits - 1) + 2 ** (bits - 1)
+    while (prime := gmpy2.next_prime(prime)) % 4 != 3:
+        pass
+    return prime
+
+
+def member_with_factors(layer, generator, factors):
+    """x + yi + zj + tk whose degree is those primes times one more, about as long as p, and that last prime."""
+    product = prod(factors)
+    bits = product.bit_length()
+    while True:
+        y, z, t = (generator.getrandbits(size) for size in ((bits + layer.prime.bits) // 2, bits // 2, bits // 2))
+        rest = y * y + layer.p * (z * z + t * t)
+        x = sum(pow(-rest, (q + 1) // 4, q) * (product // q) * pow(product // q, -1, q) for q in factors) % product
+        if (x * x + rest) % product == 0 and gmpy2.is_prime((x * x + rest) // product):
+            return (x, y, z, t), (x * x + rest) // product
+
+
+def slope_of(x, y, z, t, norm):
+    inverse = pow(z * z + t * t, -1, norm)
+    return (x * z + y * t) * inverse % norm, (y * z - x * t) * inverse % norm
 
 
 def ideal_with_member(layer, generator, bits):
     """The slope and norm of an ideal of prime norm, with a member whose reduced norm has about that many bits."""
-    q = generator.getrandbits(bits - 1) + 2 ** (bits - 1)
-    while (q := gmpy2.next_prime(q)) % 4 != 3:
-        pass
-    while True:
-        y, z, t = (generator.getrandbits(size) for size in ((bits + layer.prime.bits) // 2, bits // 2, bits // 2))
-        square = -(y * y + layer.p * (z * z + t * t)) % q
-        x = pow(square, (q + 1) // 4, q)
-        norm = (x * x + y * y + layer.p * (z * z + t * t)) // q
-        if x * x % q == square and gmpy2.is_prime(norm):
-            inverse = pow(z * z + t * t, -1, norm)
-            return ((x * z + y * t) * inverse % norm, (y * z - x * t) * inverse % norm), norm
+    member, norm = member_with_factors(layer, generator, [prime_3_mod_4(generator, bits)])
+    return slope_of(*member, norm), norm
 
 
 def lattice_of(layer, slope, norm):
@@ -54,12 +68,7 @@ def ordinary_ideal(layer, generator):
     return ideal_with_member(layer, generator, layer.e + 10)
 
 
-@pytest.mark.parametrize("skew", [-40, -30, -20, 0, 4, 8, 12])
-def test_the_basis_is_reduced_and_the_windows_cover_the_ellipsoid(layer, skew):
-    slope, norm = ideal_with_member(layer, random.Random(skew), isqrt(layer.p).bit_length() - skew)
-    basis, mu, half_width = read_ellipsoid(layer, ellipsoid_of(layer, lattice_of(layer, slope, norm)))
-    assert model.same_lattice(basis, model.slope_ideal(layer.p, slope, norm))
-
+def assert_reduced_and_covered(layer, norm, basis, mu, half_width):
     heights, exact_mu = model.orthogonalise(layer.p, basis)
     assert all(abs(value) < 0.501 for value in exact_mu.values())
     assert all(heights[i + 1] > (0.99 - exact_mu[i + 1, i] ** 2) * heights[i] for i in range(3))
@@ -70,6 +79,33 @@ def test_the_basis_is_reduced_and_the_windows_cover_the_ellipsoid(layer, skew):
         assert radius + error < half_width[i] < 1.01 * radius + 1
         assert error < 0.25 + radius / 1024
         extent[i] = radius + sum(extent[i + 1 :])
+
+
+def member_sizes(layer):
+    """Bits of a shortest member's q, from an ordinary lattice's down to the fewest that the signer accepts."""
+    return [isqrt(layer.p).bit_length() - skew for skew in (-40, -30, -20, 0, 4, 8, 12)] + [layer.e - 31]
+
+
+def test_the_basis_is_reduced_and_the_windows_cover_the_ellipsoid(layer):
+    for bits in member_sizes(layer):
+        slope, norm = ideal_with_member(layer, random.Random(bits), bits)
+        ellipsoid = read_ellipsoid(layer, ellipsoid_of(layer, lattice_of(layer, slope, norm)))
+        assert model.same_lattice(ellipsoid[0], model.slope_ideal(layer.p, slope, norm))
+        assert_reduced_and_covered(layer, norm, *ellipsoid)
+
+
+def test_the_same_holds_where_an_ideal_meets_a_conjugate_as_for_a_response(layer):
+    """An ideal's short members come in pairs, a and i*a. Here one is short alone."""
+    for bits in member_sizes(layer):
+        generator = random.Random(bits)
+        q, other_norm = prime_3_mod_4(generator, bits), prime_3_mod_4(generator, 80)
+        (x, y, z, t), norm = member_with_factors(layer, generator, [q, other_norm])
+        lattice = lattice_of(layer, slope_of(x, y, z, t, norm), norm)
+        conjugate_slope = layer.bigints(*slope_of(x, -y, -z, -t, other_norm))
+        layer("lattice_intersect", lattice, ITS_CONJUGATE, conjugate_slope, layer.modulus(other_norm))
+        ellipsoid = read_ellipsoid(layer, ellipsoid_of(layer, lattice))
+        assert model.degree(layer.p, ellipsoid[0][0]) <= 2 * q * norm * other_norm
+        assert_reduced_and_covered(layer, norm * other_norm, *ellipsoid)
 
 
 def test_a_lattice_is_refused_if_too_skewed_or_not_reduced(layer):
