@@ -8,7 +8,7 @@ from .emit import braces, define, header
 from .primes import Prime
 
 # Costs in field products. They only steer the strategy, and no result depends on them.
-SQUARE, SUM, REDUCTION, INVERSION = 0.78, 0.06, 0.12, 38
+SQUARE, SUM, REDUCTION, INVERSION = 0.75, 0.03, 0.06, 38
 
 DOUBLE = 4 + 2 * SQUARE + 3 * SUM
 ADD = 4 + 2 * SQUARE + 2 * SUM
@@ -22,7 +22,7 @@ COSTS = {
 }
 
 
-def splits(steps: int, multiply: float, push: float, codomain: float) -> list[int]:
+def splits(steps: int, multiply: float, push: float, codomain: float = 0) -> list[int]:
     """Entry n says how many of n steps to take with a multiple of the generator, while the generator is pushed."""
     costs, best = [0.0, 0.0], [0, 0]
     for n in range(2, steps + 1):

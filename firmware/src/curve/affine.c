@@ -32,10 +32,11 @@ void affine_difference(xpoint *out, const affine_point *p, const affine_point *q
 /* By the chord law, x(p + q)(x(p) - x(q))^2 = (x(p)x(q) + 1)(x(p) + x(q) + 2A) - 2A - 2y(p)y(q). Solve for y(p). */
 void affine_recover(affine_point *out, const xpoint *point, const xpoint *next, const affine_point *step,
                     const fp2 *a) {
-  xpoint p = *point, sum = *next;
-  fp2 one, twice_a, total, gap, product, divisor;
-  xpoints_normalise((xpoint *[]){&p, &sum}, 2);
+  fp2 one, twice_a, total, gap, product;
   fp2_set_one(&one);
+  xpoint p = *point, sum = *next, over_twice_y = {.x = one};
+  fp2_add(&over_twice_y.z, &step->y, &step->y);
+  xpoints_normalise((xpoint *[]){&p, &sum, &over_twice_y}, 3);
   fp2_add(&twice_a, a, a);
   fp2_add_sub(&total, &gap, &p.x, &step->x);
   fp2_add(&total, &total, &twice_a);
@@ -46,8 +47,6 @@ void affine_recover(affine_point *out, const xpoint *point, const xpoint *next, 
   fp2_mul(&gap, &gap, &sum.x);
   fp2_sub(&product, &product, &twice_a);
   fp2_sub(&product, &product, &gap); /* 2y(p)y(q) */
-  fp2_add(&divisor, &step->y, &step->y);
-  fp2_invert(&divisor, &divisor);
-  fp2_mul(&out->y, &product, &divisor);
+  fp2_mul(&out->y, &product, &over_twice_y.x);
   out->x = p.x;
 }

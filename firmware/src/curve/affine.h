@@ -20,6 +20,6 @@ void affine_difference(xpoint *out, const affine_point *p, const affine_point *q
     PER_PRIME(affine_difference);
 
 /* The point with the x-coordinate of `point`, and with the sign for which adding `step` gives `next`. Neither is the
-   identity, and `step` does not have order 2. Costs two inversions and no root. */
+   identity, and `step` does not have order 2. Costs an inversion and no root. */
 void affine_recover(affine_point *out, const xpoint *point, const xpoint *next, const affine_point *step, const fp2 *a)
     PER_PRIME(affine_recover);

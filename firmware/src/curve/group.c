@@ -20,21 +20,16 @@ const torsion_group three_torsion = {3, THREE_TORSION_EXPONENT, THREE_TORSION_OR
 /* The part of p + 1 that is prime to 6. */
 static const word rest[] = TORSION_REST;
 
-/* The exponent of 2 or 3 in (p + 1)/prime^exponent. */
-static unsigned cofactor_exponent(unsigned of, unsigned prime, unsigned exponent) {
-  return (of == 2 ? PRIME_E2 : PRIME_E3) - (of == prime ? exponent : 0);
-}
-
 void group_project(xpoint *out, const xpoint *point, unsigned prime, unsigned exponent, const curve *e) {
   xpoint_mul(out, point, rest, TORSION_REST_BITS, e);
-  for (unsigned factor = 2; factor <= 3; factor++)
-    xpoint_mul_power(out, out, factor, cofactor_exponent(factor, prime, exponent), e);
+  xpoint_mul_power(out, out, 2, PRIME_E2 - (prime == 2 ? exponent : 0), e);
+  xpoint_mul_power(out, out, 3, PRIME_E3 - (prime == 3 ? exponent : 0), e);
 }
 
-void group_project_unit(fp2 *out, const fp2 *a, const torsion_group *group) {
+void unit_project(fp2 *out, const fp2 *a, unsigned twos, unsigned threes) {
   fp2_pow_var(out, a, rest, TORSION_REST_BITS);
-  for (unsigned factor = 2; factor <= 3; factor++)
-    unit_power(out, out, factor, cofactor_exponent(factor, group->prime, group->exponent));
+  unit_power(out, out, 2, PRIME_E2 - twos);
+  unit_power(out, out, 3, PRIME_E3 - threes);
 }
 
 void unit_power(fp2 *out, const fp2 *a, unsigned prime, unsigned exponent) {

@@ -24,8 +24,8 @@ extern const torsion_group three_torsion PER_PRIME(three_torsion);
 void group_project(xpoint *out, const xpoint *point, unsigned prime, unsigned exponent, const curve *e)
     PER_PRIME(group_project);
 
-/* out = a^((p + 1)/N), which is a root of unity of order dividing N if a has norm 1. */
-void group_project_unit(fp2 *out, const fp2 *a, const torsion_group *group) PER_PRIME(group_project_unit);
+/* out = a^((p + 1)/N) for N = 2^twos * 3^threes. If a has norm 1, that is a root of unity of order dividing N. */
+void unit_project(fp2 *out, const fp2 *a, unsigned twos, unsigned threes) PER_PRIME(unit_project);
 
 /* out = a^(prime^exponent), for a prime of 2 or 3. */
 void unit_power(fp2 *out, const fp2 *a, unsigned prime, unsigned exponent) PER_PRIME(unit_power);

@@ -111,13 +111,13 @@ void tate_pairings(fp2 *out, const affine_point *point, const affine_point *othe
   monodromies(values, point, others, count, group, e);
   raise_to_units(values, count);
   for (size_t k = 0; k < count; k++)
-    group_project_unit(&out[k], &values[k].x, group);
+    unit_project(&out[k], &values[k].x, group->prime == 2 ? group->exponent : 0,
+                 group->prime == 3 ? group->exponent : 0);
 }
 
 #ifdef THREE_TORSION_EXPONENT
-/* The ladder for N = D3*2^r reads the bits of D3, and then only doubles. The first others go all the way, and the part
-   of their pairings in three_torsion is kept. From m = D3 on, it is also the ladder for 2^r and the point [D3]P, and
-   the rest join it there.
+/* The ladder for N = D3*2^r reads the bits of D3, and then only doubles. The first others go all the way. From m = D3
+   on, it is also the ladder for 2^r and the point [D3]P, and the rest join it there.
 
    That second ladder starts from a scaling of [D3]P and of each Q + [D3]P that is not the usual one. But each z is a
    square, and the monodromy changes by a power 2^(r - 1) of their ratio, which the final exponent removes. */
@@ -142,8 +142,10 @@ void tate_pairings_mixed(fp2 *out, const affine_point *point, const affine_point
   xpoint values[PAIRING_MAX_POINTS];
   read_monodromies(values, &state, true);
   raise_to_units(values, count);
+
+  /* The power (p + 1)/N is enough where the other point has the order D3, since its pairing then has that order too. */
   for (size_t k = 0; k < count; k++)
-    group_project_unit(&out[k], &values[k].x, k < three_count ? &three_torsion : &two_torsion);
+    unit_project(&out[k], &values[k].x, TWO_TORSION_EXPONENT, k < three_count ? THREE_TORSION_EXPONENT : 0);
 }
 #endif
 
@@ -171,7 +173,7 @@ mask pairs_trivially_mod_3(const xpoint *point, const fp2 *x, const curve *e) {
   fp2_add(&w, &w, &d);
   fp2_reduce(&w, &w);
 
-  group_project_unit(&w, &w, &(torsion_group){.prime = 3, .exponent = 1});
+  unit_project(&w, &w, 0, 1);
   fp2_conjugate(&t, &w);
   return fp2_equal(&t, &w);
 }

@@ -14,8 +14,8 @@ void tate_pairings(fp2 *out, const affine_point *point, const affine_point *othe
                    const torsion_group *group, const curve *e) PER_PRIME(tate_pairings);
 
 /* The pairings in both groups from one ladder, for a point whose order is the product of theirs. With D3 the order of
-   three_torsion, the first `three_count` results are those in that group of the point's part there, all raised to one
-   fixed power that is prime to 3. The rest are those in two_torsion of [D3]point. */
+   three_torsion, the first `three_count` others have the order D3. Their results are the pairings with the point's part
+   in that group, all raised to one fixed power that is prime to 3. The rest are those in two_torsion of [D3]point. */
 void tate_pairings_mixed(fp2 *out, const affine_point *point, const affine_point *others, size_t three_count,
                          size_t count, const curve *e) PER_PRIME(tate_pairings_mixed);
 

@@ -71,12 +71,13 @@ void two_squares(word *odd, word *even, const word *n, const word *root, size_t 
   word limit[MAX_WORDS];
   words_square_root(limit, n, bits);
 
-  /* The answer is the first two remainders below sqrt(n), and the larger is above sqrt(n/2). A division costs at most
-     three steps for each bit that it removes, once a quotient of 1 is counted with the next. */
+  /* The answer is the first two remainders below sqrt(n), and the larger is above sqrt(n/2). Two divisions whose
+     quotients have k + 2 bits between them take 2k + 2 steps, and divide a by at least 2^k + 1. That is at most 2.6
+     steps for each bit removed, at k = 2. A last division on its own may take one more. */
   euclid state = {0};
   memcpy(state.a, n, count * sizeof *n);
   memcpy(state.b, root, count * sizeof *root);
-  for (size_t step = 0; step < 3 * (bits + 1) / 2 + 2; step++)
+  for (size_t step = 0; step < 13 * (bits + 1) / 10 + 2; step++)
     euclid_step(&state, limit, count);
   CONTRACT(!state.dividing && !words_less(limit, state.a, count));
 

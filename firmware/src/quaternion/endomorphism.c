@@ -62,15 +62,15 @@ void endomorphism_action(matrix *out, const endomorphism *a, torsion mod) {
   halve(&u, &u);
 
   const bigint *coordinates[4] = {&u.re, &u.im, &a->w.re, &a->w.im};
-  *out = (matrix){0};
-  for (size_t i = 0; i < 4; i++) {
-    residue factor;
-    matrix term;
-    to_residue(&factor, coordinates[i], mod);
-    matrix_scale(&term, &basis_actions[mod][i], &factor, mod);
-    for (size_t row = 0; row < 2; row++)
-      for (size_t column = 0; column < 2; column++)
-        residue_add(&out->at[row][column], &out->at[row][column], &term.at[row][column], mod);
+  residue factors[4], entries[4];
+  for (size_t i = 0; i < 4; i++)
+    to_residue(&factors[i], coordinates[i], mod);
+  for (size_t row = 0; row < 2; row++) {
+    for (size_t column = 0; column < 2; column++) {
+      for (size_t i = 0; i < 4; i++)
+        entries[i] = basis_actions[mod][i].at[row][column];
+      residue_dot(&out->at[row][column], factors, entries, 4, mod);
+    }
   }
 }
 

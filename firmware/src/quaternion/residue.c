@@ -42,6 +42,16 @@ void residue_mul(residue *out, const residue *a, const residue *b, torsion mod) 
   residue_reduce(out, product, 2 * RESIDUE_WORDS, mod);
 }
 
+void residue_dot(residue *out, const residue *a, const residue *b, size_t count, torsion mod) {
+  enum { WORDS = 2 * RESIDUE_WORDS };
+  word sum[WORDS + 1] = {0}, product[WORDS];
+  for (size_t i = 0; i < count; i++) {
+    words_mul_fixed(product, WORDS, a[i].words, b[i].words, RESIDUE_WORDS);
+    sum[WORDS] += words_add(sum, sum, product, WORDS);
+  }
+  residue_reduce(out, sum, WORDS + 1, mod);
+}
+
 mask residue_is_unit(const residue *a, torsion mod) {
   return mod == MOD_D2 ? words_bit(a->words, 0) : ~mask_is_zero(words_mod_3(a->words, RESIDUE_WORDS));
 }
@@ -57,12 +67,11 @@ void residue_invert(residue *out, const residue *a, torsion mod) {
 }
 
 void matrix_apply(residue out[2], const matrix *a, const residue vector[2], torsion mod) {
-  residue terms[2][2];
+  residue image[2];
   for (size_t row = 0; row < 2; row++)
-    for (size_t column = 0; column < 2; column++)
-      residue_mul(&terms[row][column], &a->at[row][column], &vector[column], mod);
-  for (size_t row = 0; row < 2; row++)
-    residue_add(&out[row], &terms[row][0], &terms[row][1], mod);
+    residue_dot(&image[row], a->at[row], vector, 2, mod);
+  out[0] = image[0];
+  out[1] = image[1];
 }
 
 void matrix_mul(matrix *out, const matrix *a, const matrix *b, torsion mod) {

@@ -28,6 +28,9 @@ void residue_sub(residue *out, const residue *a, const residue *b, torsion mod) 
 void residue_negate(residue *out, const residue *a, torsion mod) PER_PRIME(residue_negate);
 void residue_mul(residue *out, const residue *a, const residue *b, torsion mod) PER_PRIME(residue_mul);
 
+/* The sum of a[i]*b[i] over i < count, with a single reduction. */
+void residue_dot(residue *out, const residue *a, const residue *b, size_t count, torsion mod) PER_PRIME(residue_dot);
+
 /* Whether a is prime to the modulus. */
 mask residue_is_unit(const residue *a, torsion mod) PER_PRIME(residue_is_unit);
 
