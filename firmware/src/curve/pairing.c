@@ -149,8 +149,8 @@ void tate_pairings_mixed(fp2 *out, const affine_point *point, const affine_point
 }
 #endif
 
-/* That holds just when the Tate pairing of order 3 is 1. The tangent l = y - L(x) meets the curve three times at
-   the point, so the pairing is 1 just when w = l(X)/l(-X) is a cube.
+/* [(p + 1)/3]X is a multiple of the point just when the Tate pairing of order 3 of the point with X is 1. The tangent
+   l = y - L(x) meets the curve three times at the point, so that is when w = l(X)/l(-X) is a cube.
 
    With k the point's x-coordinate, l(X)*l(-X) = L^2 - y^2 = -(x - k)^3. So w + 1/w = 2 - 4n/d for n/d = y^2/(x - k)^3,
    which needs no y. Then w*d = d - 2n + 2*sqrt(n(n - d)), where d is a cube and the other root gives 1/w. An element is

@@ -52,7 +52,8 @@ static void lane_read(word *out, const montgomery_lanes *lanes, unsigned slot, c
     words_deposit(out, size->words, size->limb_bits * i, slot < 2 ? lanes->value[i][slot] : lanes->third.value[i]);
 }
 
-/* Puts a candidate in the third lane, with the value that its power starts from. */
+/* Puts a candidate in the third lane, with the value that its power starts from. The vector lanes copy theirs from
+   there. */
 static void start_third_lane(montgomery_number *out, candidate *number, const layout *size) {
   CONTRACT(number->n[0] % 8 == 5);
   word work[MAX_WORDS];
