@@ -62,18 +62,18 @@ def routines(isa: ModuleType, limbs: Limbs) -> list[Routine]:
             spare,
         ),
         Routine(
-            "mul",
-            binary,
-            f"out = a*b/R mod p at magnitude 1, for magnitudes of at most 4 and a product of {MAX_PRODUCT_MAGNITUDE}.",
-            product,
-            product_plan.vectors,
-        ),
-        Routine(
             "sqr",
             binary[:2],
             "out = a*a/R mod p at magnitude 1, for a magnitude of at most 2.",
             square,
             square_plan.vectors,
+        ),
+        Routine(
+            "mul",
+            binary,
+            f"out = a*b/R mod p at magnitude 1, for magnitudes of at most 4 and a product of {MAX_PRODUCT_MAGNITUDE}.",
+            product,
+            product_plan.vectors,
         ),
     ]
 
@@ -91,6 +91,7 @@ def source(isa: ModuleType, prime: Prime) -> str:
         f"Outputs may alias inputs. No branches. {isa.CONVENTION} Callee-saved registers are preserved. {NOTICE}"
     )
     # One section keeps the routines together, so that they do not evict each other from the instruction cache.
+    # The product lies between the two squares, because each of them runs with it and they seldom run with each other.
     lines = [comment(about), *(f"  {line}" for line in isa.PREAMBLE), f'  .section .text.{prime.name}_routines, "ax"']
     for routine in routines(isa, limbs):
         lines += listing(isa, prime, routine)

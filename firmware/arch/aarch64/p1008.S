@@ -490,6 +490,3133 @@ p1008_routine_reduce:
   ret
   .size p1008_routine_reduce, . - p1008_routine_reduce
 
+/* sqr(out, a): out = a*a/R mod p at magnitude 1, for a magnitude of at most 2. */
+  .balign 16
+.Lsqr_table:
+  .word -1, 1, -1, 1
+  .word -22249472, 5025939, 44599851, 30243550
+  .word 18831338, 7273336, 53722052, -42842013
+  .word -3090388, -43648418, 37062414, 26282991
+  .word -38646023, 62618264, 30702867, -39493785
+  .word -54599774, 15904787, 31054469, 295
+  .global p1008_routine_sqr
+  .type p1008_routine_sqr, %function
+p1008_routine_sqr:
+  sub sp, sp, #880
+  adr x3, .Lsqr_table
+  stp d8, d9, [sp, #0]
+  stp d10, d11, [sp, #16]
+  stp d12, d13, [sp, #32]
+  stp d14, d15, [sp, #48]
+  stp x19, x20, [sp, #64]
+  stp x21, x22, [sp, #80]
+  stp x23, x24, [sp, #96]
+  stp x25, x26, [sp, #112]
+  stp x27, x28, [sp, #128]
+  str x30, [sp, #144]
+  ldp w4, w5, [x1, #0]
+  ldr w9, [x1, #12]
+  ldr w11, [x1, #20]
+  sub w6, w4, w5
+  ldr w13, [x1, #28]
+  add w8, w6, w6
+  smull x7, w6, w5
+  smull x10, w8, w9
+  ldr w15, [x1, #8]
+  ldr w19, [x1, #36]
+  ldr w21, [x1, #44]
+  sub w16, w15, w9
+  smull x12, w8, w11
+  ldr q0, [x1, #0]
+  add w17, w16, w16
+  smull x14, w8, w13
+  ldr q2, [x1, #16]
+  rev64 v1.4s, v0.4s
+  smaddl x12, w16, w9, x12
+  ldr q4, [x3, #0]
+  rev64 v3.4s, v2.4s
+  smaddl x14, w17, w11, x14
+  smull x20, w8, w19
+  ldr w23, [x1, #52]
+  mla v0.4s, v1.4s, v4.4s
+  smull x22, w8, w21
+  mla v2.4s, v3.4s, v4.4s
+  str x14, [sp, #160]
+  ldp q5, q7, [x1, #32]
+  rev64 v6.4s, v5.4s
+  smull x24, w8, w23
+  dup v17.2d, x7
+  ldr w25, [x1, #60]
+  rev64 v16.4s, v7.4s
+  smaddl x20, w17, w13, x20
+  ldr q18, [x1, #0]
+  dup v19.2d, x10
+  smull x26, w8, w25
+  smaddl x22, w17, w19, x22
+  ldr w27, [x1, #16]
+  smlal v17.2d, v18.2s, v0.2s
+  smaddl x24, w17, w21, x24
+  add v20.4s, v18.4s, v18.4s
+  smaddl x26, w17, w23, x26
+  dup v22.2d, x12
+  sub w28, w27, w11
+  ext v21.16b, v20.16b, v20.16b, #8
+  smaddl x20, w28, w11, x20
+  smlal v22.2d, v20.2s, v2.2s
+  add w30, w28, w28
+  smlal2 v19.2d, v21.4s, v0.4s
+  smaddl x22, w30, w13, x22
+  mla v5.4s, v6.4s, v4.4s
+  str x20, [sp, #152]
+  smlal2 v22.2d, v18.4s, v0.4s
+  smaddl x24, w30, w19, x24
+  smaddl x26, w30, w21, x26
+  ldr w4, [x1, #24]
+  mla v7.4s, v16.4s, v4.4s
+  ldr w15, [x1, #68]
+  ssra v19.2d, v17.2d, #27
+  ldr w16, [x1, #76]
+  sub w5, w4, w13
+  ldr w11, [x1, #84]
+  add w6, w5, w5
+  smaddl x24, w5, w13, x24
+  smaddl x26, w6, w19, x26
+  ldr w28, [x1, #92]
+  uzp1 v24.4s, v17.4s, v19.4s
+  smull x9, w8, w15
+  bic v24.4s, #248, lsl #24
+  smull x27, w8, w16
+  ssra v22.2d, v19.2d, #27
+  smull x20, w8, w11
+  smull x14, w8, w28
+  ldr w4, [x1, #32]
+  ldr w10, [x1, #100]
+  sub w13, w4, w19
+  smaddl x9, w17, w25, x9
+  dup v27.2d, x22
+  smaddl x27, w17, w15, x27
+  ldr q28, [x1, #64]
+  add w5, w13, w13
+  smlal2 v27.2d, v21.4s, v5.4s
+  smaddl x20, w17, w16, x20
+  dup v30.2d, x24
+  smaddl x14, w17, w11, x14
+  rev64 v29.4s, v28.4s
+  smaddl x9, w30, w23, x9
+  smlal v30.2d, v20.2s, v7.2s
+  smaddl x27, w30, w25, x27
+  dup v31.2d, x26
+  smaddl x20, w30, w15, x20
+  ldr q8, [x1, #80]
+  smlal2 v31.2d, v21.4s, v7.4s
+  smaddl x14, w30, w16, x14
+  smlal v27.2d, v21.2s, v5.2s
+  smaddl x9, w6, w21, x9
+  rev64 v9.4s, v8.4s
+  smaddl x27, w6, w23, x27
+  smlal2 v30.2d, v20.4s, v5.4s
+  smaddl x20, w6, w25, x20
+  smlal v31.2d, v21.2s, v7.2s
+  smaddl x14, w6, w15, x14
+  ldr q10, [x1, #16]
+  str w5, [sp, #512]
+  ldr w4, [x1, #40]
+  add v11.4s, v10.4s, v10.4s
+  smaddl x9, w13, w19, x9
+  mla v28.4s, v29.4s, v4.4s
+  smaddl x27, w5, w21, x27
+  ext v12.16b, v11.16b, v11.16b, #8
+  smaddl x20, w5, w23, x20
+  smlal v30.2d, v11.2s, v5.2s
+  smaddl x14, w5, w25, x14
+  smlal2 v27.2d, v12.4s, v2.4s
+  str x27, [sp, #168]
+  smlal2 v31.2d, v12.4s, v5.4s
+  sub w19, w4, w21
+  smlal2 v30.2d, v10.4s, v2.4s
+  smaddl x20, w19, w21, x20
+  smlal v31.2d, v12.2s, v5.2s
+  ldr x13, [sp, #160]
+  mla v8.4s, v9.4s, v4.4s
+  add w7, w19, w19
+  str x20, [sp, #176]
+  dup v23.2d, x13
+  str w7, [sp, #400]
+  ldr w4, [x1, #108]
+  smlal2 v23.2d, v21.4s, v2.4s
+  smaddl x14, w7, w23, x14
+  smlal v23.2d, v21.2s, v2.2s
+  smull x12, w8, w10
+  smull x27, w8, w4
+  dup v15.2d, x9
+  str x14, [sp, #184]
+  smlal v15.2d, v20.2s, v28.2s
+  ldr w21, [x1, #116]
+  ssra v23.2d, v22.2d, #27
+  ldr w19, [x1, #124]
+  ldr x14, [sp, #152]
+  ldr x26, [sp, #168]
+  uzp1 v25.4s, v22.4s, v23.4s
+  smull x13, w8, w21
+  bic v25.4s, #248, lsl #24
+  smull x20, w8, w19
+  dup v26.2d, x14
+  smaddl x12, w17, w28, x12
+  dup v1.2d, x26
+  smaddl x27, w17, w10, x27
+  smlal v26.2d, v20.2s, v5.2s
+  smaddl x13, w17, w4, x13
+  smlal2 v26.2d, v20.4s, v2.4s
+  smaddl x20, w17, w21, x20
+  smlal v26.2d, v10.2s, v2.2s
+  smaddl x12, w30, w11, x12
+  smlal2 v1.2d, v21.4s, v28.4s
+  smaddl x27, w30, w28, x27
+  smlal2 v15.2d, v20.4s, v7.4s
+  smaddl x13, w30, w10, x13
+  smlal v1.2d, v21.2s, v28.2s
+  smaddl x20, w30, w4, x20
+  ssra v26.2d, v23.2d, #27
+  smaddl x12, w6, w16, x12
+  ldr q0, [x1, #96]
+  smlal v15.2d, v11.2s, v7.2s
+  smaddl x27, w6, w11, x27
+  ssra v27.2d, v26.2d, #27
+  smaddl x13, w6, w28, x13
+  rev64 v18.4s, v0.4s
+  smaddl x20, w6, w10, x20
+  smlal2 v1.2d, v12.4s, v7.4s
+  smaddl x12, w5, w15, x12
+  ldr q16, [x1, #112]
+  uzp1 v13.4s, v26.4s, v27.4s
+  smaddl x27, w5, w16, x27
+  bic v13.4s, #248, lsl #24
+  smaddl x13, w5, w11, x13
+  ssra v30.2d, v27.2d, #27
+  smaddl x20, w5, w28, x20
+  rev64 v17.4s, v16.4s
+  smaddl x12, w7, w25, x12
+  smlal2 v15.2d, v11.4s, v5.4s
+  smaddl x27, w7, w15, x27
+  smlal v1.2d, v12.2s, v7.2s
+  smaddl x13, w7, w16, x13
+  ssra v31.2d, v30.2d, #27
+  smaddl x20, w7, w11, x20
+  ldr q19, [x1, #32]
+  ldr w14, [x1, #48]
+  uzp1 v14.4s, v30.4s, v31.4s
+  ldr w26, [x1, #132]
+  bic v14.4s, #248, lsl #24
+  smlal v15.2d, v19.2s, v5.2s
+  sub w22, w14, w23
+  str q14, [sp, #320]
+  add w24, w22, w22
+  add v22.4s, v19.4s, v19.4s
+  smaddl x12, w22, w23, x12
+  mla v0.4s, v18.4s, v4.4s
+  str w24, [sp, #192]
+  ext v29.16b, v22.16b, v22.16b, #8
+  smaddl x27, w24, w25, x27
+  ssra v15.2d, v31.2d, #27
+  smaddl x13, w24, w15, x13
+  smlal2 v1.2d, v29.4s, v5.4s
+  smaddl x20, w24, w16, x20
+  str q0, [sp, #336]
+  mla v16.4s, v17.4s, v4.4s
+  ldr x14, [sp, #176]
+  ldr w23, [x1, #56]
+  ssra v1.2d, v15.2d, #27
+  ldr x22, [sp, #184]
+  dup v3.2d, x14
+  smull x14, w8, w26
+  str q16, [sp, #416]
+  sub w11, w23, w25
+  smlal v3.2d, v20.2s, v8.2s
+  smaddl x13, w11, w25, x13
+  dup v6.2d, x22
+  add w9, w11, w11
+  smlal2 v3.2d, v20.4s, v28.4s
+  str w9, [sp, #200]
+  smlal2 v6.2d, v21.4s, v8.4s
+  smaddl x20, w9, w15, x20
+  smlal v6.2d, v21.2s, v8.2s
+  ldr w23, [x1, #140]
+  smlal v3.2d, v11.2s, v28.2s
+  ldr w25, [x1, #148]
+  smlal2 v6.2d, v12.4s, v28.4s
+  ldr w11, [x1, #156]
+  smlal2 v3.2d, v11.4s, v7.4s
+  smull x16, w8, w23
+  smlal v6.2d, v12.2s, v28.2s
+  smull x22, w8, w25
+  smlal v3.2d, v22.2s, v7.2s
+  smull x24, w8, w11
+  smlal2 v6.2d, v29.4s, v7.4s
+  smaddl x14, w17, w19, x14
+  smlal2 v3.2d, v19.4s, v5.4s
+  smaddl x16, w17, w26, x16
+  smlal v6.2d, v29.2s, v7.2s
+  smaddl x22, w17, w23, x22
+  uzp1 v2.4s, v15.4s, v1.4s
+  smaddl x24, w17, w25, x24
+  bic v2.4s, #248, lsl #24
+  smaddl x14, w30, w21, x14
+  ssra v3.2d, v1.2d, #27
+  smaddl x16, w30, w19, x16
+  str q2, [sp, #256]
+  dup v23.2d, x12
+  smaddl x22, w30, w26, x22
+  dup v9.2d, x27
+  smaddl x24, w30, w23, x24
+  ssra v6.2d, v3.2d, #27
+  smaddl x14, w6, w4, x14
+  smlal v23.2d, v20.2s, v0.2s
+  smaddl x16, w6, w21, x16
+  smlal2 v9.2d, v21.4s, v0.4s
+  smaddl x22, w6, w19, x22
+  dup v26.2d, x13
+  smaddl x24, w6, w26, x24
+  uzp1 v10.4s, v3.4s, v6.4s
+  smaddl x14, w5, w10, x14
+  bic v10.4s, #248, lsl #24
+  smaddl x16, w5, w4, x16
+  smlal v26.2d, v20.2s, v16.2s
+  smaddl x22, w5, w21, x22
+  str q10, [sp, #240]
+  dup v27.2d, x20
+  smaddl x24, w5, w19, x24
+  smlal2 v23.2d, v20.4s, v8.4s
+  smaddl x14, w7, w28, x14
+  smlal2 v27.2d, v21.4s, v16.4s
+  smaddl x16, w7, w10, x16
+  smlal v9.2d, v21.2s, v0.2s
+  smaddl x22, w7, w4, x22
+  smlal2 v26.2d, v20.4s, v0.4s
+  smaddl x24, w7, w21, x24
+  smlal v27.2d, v21.2s, v16.2s
+  ldr w12, [sp, #192]
+  smlal v23.2d, v11.2s, v8.2s
+  ldr w19, [x1, #84]
+  smlal2 v9.2d, v12.4s, v8.4s
+  ldr w27, [x1, #76]
+  smlal v26.2d, v11.2s, v0.2s
+  smaddl x16, w12, w28, x16
+  smlal2 v27.2d, v12.4s, v0.4s
+  smaddl x14, w12, w19, x14
+  smlal2 v23.2d, v11.4s, v28.4s
+  smaddl x22, w12, w10, x22
+  smlal v9.2d, v12.2s, v8.2s
+  smaddl x24, w12, w4, x24
+  smlal2 v26.2d, v11.4s, v8.4s
+  smaddl x14, w9, w27, x14
+  ldr q30, [x1, #128]
+  smlal v27.2d, v12.2s, v0.2s
+  smaddl x16, w9, w19, x16
+  smlal v23.2d, v22.2s, v28.2s
+  smaddl x22, w9, w28, x22
+  rev64 v18.4s, v30.4s
+  smaddl x24, w9, w10, x24
+  smlal2 v9.2d, v29.4s, v28.4s
+  ldr w13, [x1, #64]
+  smlal v26.2d, v22.2s, v8.2s
+  ldr q5, [x1, #144]
+  sub w20, w13, w15
+  smlal2 v27.2d, v29.4s, v8.4s
+  smaddl x14, w20, w15, x14
+  smlal2 v23.2d, v22.4s, v7.4s
+  add w4, w20, w20
+  rev64 v19.4s, v5.4s
+  str w4, [sp, #196]
+  smlal v9.2d, v29.2s, v28.2s
+  smaddl x16, w4, w27, x16
+  smlal2 v26.2d, v22.4s, v28.4s
+  smaddl x22, w4, w19, x22
+  smlal v27.2d, v29.2s, v8.2s
+  smaddl x24, w4, w28, x24
+  ldr q31, [x1, #48]
+  mla v30.4s, v18.4s, v4.4s
+  ldr w13, [x1, #72]
+  mla v5.4s, v19.4s, v4.4s
+  ldr w28, [x1, #164]
+  smlal v23.2d, v31.2s, v7.2s
+  add v17.4s, v31.4s, v31.4s
+  sub w15, w13, w27
+  str q30, [sp, #560]
+  add w20, w15, w15
+  ext v15.16b, v17.16b, v17.16b, #8
+  smaddl x22, w15, w27, x22
+  smlal v26.2d, v17.2s, v28.2s
+  str w20, [sp, #276]
+  smlal2 v9.2d, v15.4s, v7.4s
+  smaddl x24, w20, w19, x24
+  smlal2 v27.2d, v15.4s, v28.4s
+  smull x10, w8, w28
+  smlal2 v26.2d, v31.4s, v7.4s
+  ldr w13, [x1, #172]
+  smlal v27.2d, v15.2s, v28.2s
+  ldr w27, [x1, #180]
+  ssra v23.2d, v6.2d, #27
+  ldr w15, [x1, #188]
+  str q5, [sp, #384]
+  dup v18.2d, x14
+  smull x4, w8, w13
+  dup v7.2d, x16
+  smull x9, w8, w27
+  ssra v9.2d, v23.2d, #27
+  smull x21, w8, w15
+  smlal v18.2d, v20.2s, v30.2s
+  smaddl x10, w17, w11, x10
+  smlal2 v7.2d, v21.4s, v30.4s
+  smaddl x4, w17, w28, x4
+  dup v31.2d, x22
+  smaddl x9, w17, w13, x9
+  uzp1 v1.4s, v23.4s, v9.4s
+  smaddl x21, w17, w27, x21
+  bic v1.4s, #248, lsl #24
+  smaddl x10, w30, w25, x10
+  ssra v26.2d, v9.2d, #27
+  smaddl x4, w30, w11, x4
+  str q1, [sp, #224]
+  smlal v31.2d, v20.2s, v5.2s
+  smaddl x9, w30, w28, x9
+  dup v6.2d, x24
+  smaddl x21, w30, w13, x21
+  ssra v27.2d, v26.2d, #27
+  smaddl x10, w6, w23, x10
+  smlal2 v6.2d, v21.4s, v5.4s
+  smaddl x4, w6, w25, x4
+  smlal2 v18.2d, v20.4s, v16.4s
+  smaddl x9, w6, w11, x9
+  smlal v7.2d, v21.2s, v30.2s
+  smaddl x21, w6, w28, x21
+  uzp1 v3.4s, v26.4s, v27.4s
+  smaddl x10, w5, w26, x10
+  bic v3.4s, #248, lsl #24
+  smaddl x4, w5, w23, x4
+  smlal2 v31.2d, v20.4s, v30.4s
+  smaddl x9, w5, w25, x9
+  str q3, [sp, #208]
+  smlal v6.2d, v21.2s, v5.2s
+  smaddl x21, w5, w11, x21
+  smlal v18.2d, v11.2s, v16.2s
+  ldr w14, [x1, #124]
+  smlal2 v7.2d, v12.4s, v16.4s
+  smaddl x4, w7, w26, x4
+  smlal v31.2d, v11.2s, v30.2s
+  smaddl x9, w7, w23, x9
+  smlal2 v6.2d, v12.4s, v30.4s
+  smaddl x10, w7, w14, x10
+  smlal2 v18.2d, v11.4s, v0.4s
+  smaddl x21, w7, w25, x21
+  smlal v7.2d, v12.2s, v16.2s
+  ldr w16, [x1, #116]
+  smlal2 v31.2d, v11.4s, v16.4s
+  smaddl x4, w12, w14, x4
+  smlal v6.2d, v12.2s, v30.2s
+  smaddl x9, w12, w26, x9
+  smlal v18.2d, v22.2s, v0.2s
+  smaddl x10, w12, w16, x10
+  smlal2 v7.2d, v29.4s, v0.4s
+  smaddl x21, w12, w23, x21
+  smlal v31.2d, v22.2s, v16.2s
+  ldr w22, [sp, #200]
+  smlal2 v6.2d, v29.4s, v16.4s
+  ldr w24, [x1, #108]
+  smlal2 v18.2d, v22.4s, v8.4s
+  ldr w23, [sp, #196]
+  smlal v7.2d, v29.2s, v0.2s
+  smaddl x4, w22, w16, x4
+  smlal2 v31.2d, v22.4s, v0.4s
+  smaddl x10, w22, w24, x10
+  smlal v6.2d, v29.2s, v16.2s
+  smaddl x9, w22, w14, x9
+  smlal v18.2d, v17.2s, v8.2s
+  smaddl x21, w22, w26, x21
+  smlal2 v7.2d, v15.4s, v8.4s
+  ldr w25, [x1, #100]
+  ldr q19, [x1, #160]
+  smlal v31.2d, v17.2s, v0.2s
+  smaddl x10, w23, w25, x10
+  smlal2 v6.2d, v15.4s, v0.4s
+  smaddl x4, w23, w24, x4
+  rev64 v23.4s, v19.4s
+  smaddl x9, w23, w16, x9
+  smlal2 v18.2d, v17.4s, v28.4s
+  smaddl x21, w23, w14, x21
+  smlal v7.2d, v15.2s, v8.2s
+  ldr w26, [x1, #92]
+  ldr q9, [x1, #176]
+  smlal2 v31.2d, v17.4s, v8.4s
+  smaddl x10, w20, w26, x10
+  smlal v6.2d, v15.2s, v0.2s
+  smaddl x4, w20, w25, x4
+  rev64 v26.4s, v9.4s
+  smaddl x9, w20, w24, x9
+  ldr q3, [x1, #64]
+  mla v19.4s, v23.4s, v4.4s
+  smaddl x21, w20, w16, x21
+  mla v9.4s, v26.4s, v4.4s
+  ldr w14, [x1, #80]
+  smlal v18.2d, v3.2s, v28.2s
+  add v1.4s, v3.4s, v3.4s
+  str q19, [sp, #528]
+  sub w23, w14, w19
+  ext v10.16b, v1.16b, v1.16b, #8
+  smaddl x10, w23, w19, x10
+  smlal v31.2d, v1.2s, v8.2s
+  add w22, w23, w23
+  smlal2 v7.2d, v10.4s, v28.4s
+  str w22, [sp, #272]
+  smlal2 v6.2d, v10.4s, v8.4s
+  smaddl x4, w22, w26, x4
+  smlal2 v31.2d, v3.4s, v28.4s
+  smaddl x9, w22, w25, x9
+  smlal v6.2d, v10.2s, v8.2s
+  smaddl x21, w22, w24, x21
+  ssra v18.2d, v27.2d, #27
+  ldr w14, [x1, #88]
+  str q9, [sp, #480]
+  ldr q3, [x3, #16]
+  sub w19, w14, w26
+  ssra v7.2d, v18.2d, #27
+  smaddl x9, w19, w26, x9
+  dup v23.2d, x10
+  add w23, w19, w19
+  smlal v31.2d, v24.2s, v3.s[0]
+  smaddl x21, w23, w25, x21
+  smlal v6.2d, v24.2s, v3.s[1]
+  ldr w24, [x1, #196]
+  uzp1 v2.4s, v18.4s, v7.4s
+  ldr w14, [x1, #204]
+  bic v2.4s, #248, lsl #24
+  ldr w26, [x1, #212]
+  ssra v31.2d, v7.2d, #27
+  smull x16, w8, w24
+  str q2, [sp, #304]
+  smlal2 v6.2d, v24.4s, v3.s[0]
+  smull x22, w8, w14
+  smlal v23.2d, v20.2s, v19.2s
+  smull x20, w8, w26
+  dup v27.2d, x4
+  ldr w19, [x1, #220]
+  dup v18.2d, x9
+  smaddl x16, w17, w15, x16
+  ssra v6.2d, v31.2d, #27
+  smaddl x22, w17, w24, x22
+  smlal2 v27.2d, v21.4s, v19.4s
+  smull x12, w8, w19
+  smlal v18.2d, v20.2s, v9.2s
+  smaddl x20, w17, w14, x20
+  dup v26.2d, x21
+  smaddl x12, w17, w26, x12
+  uzp1 v28.4s, v31.4s, v6.4s
+  smaddl x16, w30, w27, x16
+  bic v28.4s, #248, lsl #24
+  smaddl x22, w30, w15, x22
+  smlal2 v26.2d, v21.4s, v9.4s
+  smaddl x20, w30, w24, x20
+  str q28, [sp, #288]
+  smlal2 v23.2d, v20.4s, v5.4s
+  smaddl x12, w30, w14, x12
+  smlal v27.2d, v21.2s, v19.2s
+  smaddl x16, w6, w13, x16
+  smlal2 v18.2d, v20.4s, v19.4s
+  smaddl x22, w6, w27, x22
+  smlal v26.2d, v21.2s, v9.2s
+  smaddl x20, w6, w15, x20
+  smlal v23.2d, v11.2s, v5.2s
+  smaddl x12, w6, w24, x12
+  smlal2 v27.2d, v12.4s, v5.4s
+  smaddl x16, w5, w28, x16
+  smlal v18.2d, v11.2s, v19.2s
+  smaddl x22, w5, w13, x22
+  smlal2 v26.2d, v12.4s, v19.4s
+  smaddl x20, w5, w27, x20
+  smlal2 v23.2d, v11.4s, v30.4s
+  smaddl x12, w5, w15, x12
+  smlal v27.2d, v12.2s, v5.2s
+  smaddl x16, w7, w11, x16
+  smlal2 v18.2d, v11.4s, v5.4s
+  smaddl x22, w7, w28, x22
+  smlal v26.2d, v12.2s, v19.2s
+  smaddl x20, w7, w13, x20
+  smlal v23.2d, v22.2s, v30.2s
+  smaddl x12, w7, w27, x12
+  smlal2 v27.2d, v29.4s, v30.4s
+  ldr w10, [sp, #192]
+  smlal v18.2d, v22.2s, v5.2s
+  ldr w4, [x1, #148]
+  smlal2 v26.2d, v29.4s, v5.4s
+  ldr w9, [sp, #200]
+  smlal2 v23.2d, v22.4s, v16.4s
+  smaddl x22, w10, w11, x22
+  smlal v27.2d, v29.2s, v30.2s
+  smaddl x16, w10, w4, x16
+  smlal2 v18.2d, v22.4s, v30.4s
+  smaddl x20, w10, w28, x20
+  smlal v26.2d, v29.2s, v5.2s
+  smaddl x12, w10, w13, x12
+  smlal v23.2d, v17.2s, v16.2s
+  ldr w21, [x1, #140]
+  smlal2 v27.2d, v15.4s, v16.4s
+  smaddl x22, w9, w4, x22
+  smlal v18.2d, v17.2s, v30.2s
+  smaddl x20, w9, w11, x20
+  smlal2 v26.2d, v15.4s, v30.4s
+  smaddl x16, w9, w21, x16
+  smlal2 v23.2d, v17.4s, v0.4s
+  smaddl x12, w9, w28, x12
+  smlal v27.2d, v15.2s, v16.2s
+  ldr w13, [sp, #196]
+  smlal2 v18.2d, v17.4s, v16.4s
+  ldr w27, [x1, #132]
+  smlal v26.2d, v15.2s, v30.2s
+  ldr w28, [sp, #276]
+  smlal v23.2d, v1.2s, v0.2s
+  smaddl x22, w13, w21, x22
+  smlal2 v27.2d, v10.4s, v0.4s
+  smaddl x16, w13, w27, x16
+  smlal v18.2d, v1.2s, v16.2s
+  smaddl x20, w13, w4, x20
+  smlal2 v26.2d, v10.4s, v16.4s
+  smaddl x12, w13, w11, x12
+  smlal2 v23.2d, v1.4s, v8.4s
+  ldr w9, [x1, #124]
+  smlal v27.2d, v10.2s, v0.2s
+  smaddl x22, w28, w27, x22
+  smlal2 v18.2d, v1.4s, v0.4s
+  smaddl x20, w28, w21, x20
+  smlal v26.2d, v10.2s, v16.2s
+  smaddl x16, w28, w9, x16
+  ldr q7, [x1, #80]
+  ldr q2, [x1, #192]
+  smlal v23.2d, v7.2s, v8.2s
+  smaddl x12, w28, w4, x12
+  add v31.4s, v7.4s, v7.4s
+  ldr w11, [sp, #272]
+  smlal v23.2d, v24.2s, v3.s[2]
+  ldr w13, [x1, #116]
+  ext v28.16b, v31.16b, v31.16b, #8
+  ldr w4, [x1, #108]
+  smlal v18.2d, v31.2s, v0.2s
+  smaddl x22, w11, w9, x22
+  smlal2 v27.2d, v28.4s, v8.4s
+  smaddl x16, w11, w13, x16
+  smlal2 v26.2d, v28.4s, v0.4s
+  smaddl x20, w11, w27, x20
+  smlal2 v18.2d, v7.4s, v8.4s
+  smaddl x12, w11, w21, x12
+  smlal v26.2d, v28.2s, v0.2s
+  smaddl x16, w23, w4, x16
+  smlal2 v23.2d, v24.4s, v3.s[1]
+  smaddl x22, w23, w13, x22
+  smlal v23.2d, v25.2s, v3.s[0]
+  smaddl x20, w23, w9, x20
+  rev64 v14.4s, v2.4s
+  smaddl x12, w23, w27, x12
+  smlal v27.2d, v24.2s, v3.s[3]
+  ldr w21, [x1, #96]
+  smlal2 v27.2d, v24.4s, v3.s[2]
+  ssra v23.2d, v6.2d, #27
+  smlal v27.2d, v25.2s, v3.s[1]
+  sub w11, w21, w25
+  ldr q7, [x1, #208]
+  add w28, w11, w11
+  smlal2 v27.2d, v25.4s, v3.s[0]
+  smaddl x16, w11, w25, x16
+  ldr q0, [x3, #32]
+  rev64 v8.4s, v7.4s
+  str w28, [sp, #448]
+  ssra v27.2d, v23.2d, #27
+  smaddl x22, w28, w4, x22
+  smlal v18.2d, v24.2s, v0.s[0]
+  smaddl x20, w28, w13, x20
+  smlal2 v18.2d, v24.4s, v3.s[3]
+  smaddl x12, w28, w9, x12
+  smlal v18.2d, v25.2s, v3.s[2]
+  ldr w21, [x1, #104]
+  uzp1 v6.4s, v23.4s, v27.4s
+  bic v6.4s, #248, lsl #24
+  smlal2 v18.2d, v25.4s, v3.s[1]
+  sub w25, w21, w4
+  str q6, [sp, #368]
+  add w11, w25, w25
+  mla v2.4s, v14.4s, v4.4s
+  smaddl x20, w25, w4, x20
+  smlal v18.2d, v13.2s, v3.s[0]
+  smaddl x12, w11, w13, x12
+  smlal v26.2d, v24.2s, v0.s[1]
+  ldr w21, [x1, #228]
+  smlal2 v26.2d, v24.4s, v0.s[0]
+  str q2, [sp, #496]
+  ssra v18.2d, v27.2d, #27
+  smull x4, w8, w21
+  mla v7.4s, v8.4s, v4.4s
+  smaddl x4, w17, w19, x4
+  smlal v26.2d, v25.2s, v3.s[3]
+  smaddl x4, w30, w26, x4
+  smlal2 v26.2d, v25.4s, v3.s[2]
+  smlal v26.2d, v13.2s, v3.s[1]
+  str q7, [sp, #656]
+  smlal2 v26.2d, v13.4s, v3.s[0]
+  smaddl x4, w6, w14, x4
+  dup v14.2d, x16
+  ldr w16, [x1, #236]
+  dup v27.2d, x22
+  ldr w22, [x1, #244]
+  smlal v14.2d, v20.2s, v2.2s
+  ssra v26.2d, v18.2d, #27
+  smull x25, w8, w16
+  smlal2 v27.2d, v21.4s, v2.4s
+  smaddl x25, w17, w21, x25
+  dup v8.2d, x20
+  smull x20, w8, w22
+  smlal2 v14.2d, v20.4s, v9.4s
+  smaddl x20, w17, w16, x20
+  uzp1 v23.4s, v18.4s, v26.4s
+  smaddl x25, w30, w19, x25
+  bic v23.4s, #248, lsl #24
+  smaddl x20, w30, w21, x20
+  smlal v8.2d, v20.2s, v7.2s
+  smaddl x25, w6, w26, x25
+  str q23, [sp, #352]
+  dup v18.2d, x12
+  ldr w12, [x1, #252]
+  smlal v27.2d, v21.2s, v2.2s
+  smaddl x20, w6, w19, x20
+  smlal2 v18.2d, v21.4s, v7.4s
+  smaddl x4, w5, w24, x4
+  smlal2 v8.2d, v20.4s, v2.4s
+  smull x13, w8, w12
+  smlal v18.2d, v21.2s, v7.2s
+  smaddl x13, w17, w22, x13
+  smlal v14.2d, v11.2s, v9.2s
+  smaddl x13, w30, w16, x13
+  smlal2 v27.2d, v12.4s, v9.4s
+  smaddl x13, w6, w21, x13
+  smlal v8.2d, v11.2s, v2.2s
+  smaddl x25, w5, w14, x25
+  smlal2 v18.2d, v12.4s, v2.4s
+  smaddl x20, w5, w26, x20
+  smlal2 v14.2d, v11.4s, v19.4s
+  smaddl x13, w5, w19, x13
+  smlal v27.2d, v12.2s, v9.2s
+  smaddl x4, w7, w15, x4
+  smlal2 v8.2d, v11.4s, v9.4s
+  smaddl x25, w7, w24, x25
+  smlal v18.2d, v12.2s, v2.2s
+  smaddl x20, w7, w14, x20
+  smlal v14.2d, v22.2s, v19.2s
+  smaddl x13, w7, w26, x13
+  smlal2 v27.2d, v29.4s, v19.4s
+  ldr w19, [x1, #180]
+  smlal v8.2d, v22.2s, v9.2s
+  smaddl x25, w10, w15, x25
+  smlal2 v18.2d, v29.4s, v9.4s
+  smaddl x20, w10, w24, x20
+  smlal2 v14.2d, v22.4s, v5.4s
+  smaddl x4, w10, w19, x4
+  smlal v27.2d, v29.2s, v19.2s
+  smaddl x13, w10, w14, x13
+  smlal2 v8.2d, v22.4s, v19.4s
+  ldr w26, [sp, #200]
+  smlal v18.2d, v29.2s, v9.2s
+  ldr w7, [x1, #172]
+  smlal v14.2d, v17.2s, v5.2s
+  ldr w14, [sp, #196]
+  smlal2 v27.2d, v15.4s, v5.4s
+  smaddl x25, w26, w19, x25
+  smlal v8.2d, v17.2s, v19.2s
+  smaddl x4, w26, w7, x4
+  smlal2 v18.2d, v15.4s, v19.4s
+  smaddl x20, w26, w15, x20
+  smlal2 v14.2d, v17.4s, v30.4s
+  smaddl x13, w26, w24, x13
+  smlal v27.2d, v15.2s, v5.2s
+  ldr w10, [x1, #164]
+  smlal2 v8.2d, v17.4s, v5.4s
+  smaddl x25, w14, w7, x25
+  smlal v18.2d, v15.2s, v19.2s
+  smaddl x20, w14, w19, x20
+  smlal v14.2d, v1.2s, v30.2s
+  smaddl x4, w14, w10, x4
+  smlal2 v27.2d, v10.4s, v30.4s
+  smaddl x13, w14, w15, x13
+  smlal v8.2d, v1.2s, v5.2s
+  ldr w24, [sp, #276]
+  smlal2 v18.2d, v10.4s, v5.4s
+  ldr w26, [x1, #156]
+  smlal2 v14.2d, v1.4s, v16.4s
+  ldr w15, [sp, #272]
+  smlal v27.2d, v10.2s, v30.2s
+  smaddl x25, w24, w10, x25
+  smlal2 v8.2d, v1.4s, v30.4s
+  smaddl x4, w24, w26, x4
+  smlal v18.2d, v10.2s, v5.2s
+  smaddl x20, w24, w7, x20
+  smlal v14.2d, v31.2s, v16.2s
+  smaddl x13, w24, w19, x13
+  smlal2 v27.2d, v28.4s, v16.4s
+  ldr w14, [x1, #148]
+  smlal v8.2d, v31.2s, v30.2s
+  smaddl x25, w15, w26, x25
+  smlal2 v18.2d, v28.4s, v30.4s
+  smaddl x20, w15, w10, x20
+  ldr q23, [sp, #336]
+  smlal v27.2d, v28.2s, v16.2s
+  smaddl x4, w15, w14, x4
+  smlal2 v8.2d, v31.4s, v16.4s
+  smaddl x13, w15, w7, x13
+  smlal2 v14.2d, v31.4s, v23.4s
+  ldr w19, [x1, #140]
+  smlal v18.2d, v28.2s, v30.2s
+  smaddl x25, w23, w14, x25
+  ldr q6, [x1, #96]
+  smlal v14.2d, v6.2s, v23.2s
+  smaddl x4, w23, w19, x4
+  add v5.4s, v6.4s, v6.4s
+  smaddl x20, w23, w26, x20
+  smlal v14.2d, v24.2s, v0.s[2]
+  smaddl x13, w23, w10, x13
+  ext v10.16b, v5.16b, v5.16b, #8
+  smaddl x4, w28, w27, x4
+  smlal v8.2d, v5.2s, v16.2s
+  smaddl x25, w28, w19, x25
+  smlal2 v27.2d, v10.4s, v23.4s
+  smaddl x20, w28, w14, x20
+  smlal2 v18.2d, v10.4s, v16.4s
+  smaddl x13, w28, w26, x13
+  smlal2 v8.2d, v6.4s, v23.4s
+  smaddl x4, w11, w9, x4
+  smlal v18.2d, v10.2s, v16.2s
+  smaddl x25, w11, w27, x25
+  smlal2 v14.2d, v24.4s, v0.s[1]
+  smaddl x20, w11, w19, x20
+  smlal v14.2d, v25.2s, v0.s[0]
+  smaddl x13, w11, w14, x13
+  smlal2 v14.2d, v25.4s, v3.s[3]
+  ldp w26, w10, [x1, #112]
+  smlal v14.2d, v13.2s, v3.s[2]
+  smlal2 v14.2d, v13.4s, v3.s[1]
+  ldr q6, [sp, #320]
+  sub w28, w26, w10
+  smlal v27.2d, v24.2s, v0.s[3]
+  smaddl x4, w28, w10, x4
+  smlal2 v27.2d, v24.4s, v0.s[2]
+  add w7, w28, w28
+  smlal v14.2d, v6.2s, v3.s[0]
+  str w7, [sp, #576]
+  smlal v27.2d, v25.2s, v0.s[1]
+  smaddl x25, w7, w9, x25
+  smlal2 v27.2d, v25.4s, v0.s[0]
+  smaddl x20, w7, w27, x20
+  smlal v27.2d, v13.2s, v3.s[3]
+  smaddl x13, w7, w19, x13
+  ssra v14.2d, v26.2d, #27
+  ldr w26, [x1, #120]
+  smlal2 v27.2d, v13.4s, v3.s[2]
+  smlal v27.2d, v6.2s, v3.s[1]
+  smlal2 v27.2d, v6.4s, v3.s[0]
+  sub w10, w26, w9
+  ldr q26, [x1, #224]
+  add w28, w10, w10
+  ldr q10, [x3, #48]
+  ssra v27.2d, v14.2d, #27
+  smaddl x20, w10, w9, x20
+  rev64 v16.4s, v26.4s
+  smaddl x13, w28, w27, x13
+  smlal v8.2d, v24.2s, v10.s[0]
+  smlal2 v8.2d, v24.4s, v0.s[3]
+  uzp1 v23.4s, v14.4s, v27.4s
+  bic v23.4s, #248, lsl #24
+  smlal v8.2d, v25.2s, v0.s[2]
+  str q23, [sp, #432]
+  smlal2 v8.2d, v25.4s, v0.s[1]
+  ldr q14, [x1, #240]
+  smlal v8.2d, v13.2s, v0.s[0]
+  smlal2 v8.2d, v13.4s, v3.s[3]
+  rev64 v5.4s, v14.4s
+  smlal v8.2d, v6.2s, v3.s[2]
+  smlal2 v8.2d, v6.4s, v3.s[1]
+  ldr w26, [x1, #260]
+  ldr q23, [sp, #256]
+  smlal v18.2d, v24.2s, v10.s[1]
+  smull x9, w8, w26
+  smlal2 v18.2d, v24.4s, v10.s[0]
+  smlal v8.2d, v23.2s, v3.s[0]
+  mla v26.4s, v16.4s, v4.4s
+  smlal v18.2d, v25.2s, v0.s[3]
+  smlal2 v18.2d, v25.4s, v0.s[2]
+  ssra v8.2d, v27.2d, #27
+  str q26, [sp, #640]
+  smlal v18.2d, v13.2s, v0.s[1]
+  smlal2 v18.2d, v13.4s, v0.s[0]
+  mla v14.4s, v5.4s, v4.4s
+  smaddl x9, w17, w12, x9
+  smlal v18.2d, v6.2s, v3.s[3]
+  smlal2 v18.2d, v6.4s, v3.s[2]
+  smlal v18.2d, v23.2s, v3.s[1]
+  str q14, [sp, #784]
+  smlal2 v18.2d, v23.4s, v3.s[0]
+  dup v16.2d, x4
+  ldr w4, [x1, #268]
+  dup v5.2d, x25
+  ldr w25, [x1, #276]
+  smlal v16.2d, v20.2s, v26.2s
+  smaddl x9, w30, w22, x9
+  ssra v18.2d, v8.2d, #27
+  smull x10, w8, w4
+  smlal2 v5.2d, v21.4s, v26.4s
+  smaddl x10, w17, w26, x10
+  dup v4.2d, x20
+  smull x20, w8, w25
+  smlal2 v16.2d, v20.4s, v7.4s
+  smaddl x20, w17, w4, x20
+  uzp1 v27.4s, v8.4s, v18.4s
+  smaddl x10, w30, w12, x10
+  bic v27.4s, #248, lsl #24
+  smaddl x20, w30, w26, x20
+  smlal v4.2d, v20.2s, v14.2s
+  smaddl x9, w6, w16, x9
+  str q27, [sp, #464]
+  dup v8.2d, x13
+  ldr w13, [x1, #284]
+  smlal v5.2d, v21.2s, v26.2s
+  smaddl x10, w6, w22, x10
+  smlal2 v8.2d, v21.4s, v14.4s
+  smaddl x20, w6, w12, x20
+  smlal2 v4.2d, v20.4s, v26.4s
+  smull x27, w8, w13
+  smlal v8.2d, v21.2s, v14.2s
+  smaddl x27, w17, w25, x27
+  smlal v16.2d, v11.2s, v7.2s
+  smaddl x27, w30, w4, x27
+  smlal2 v5.2d, v12.4s, v7.4s
+  smaddl x27, w6, w26, x27
+  smlal v4.2d, v11.2s, v26.2s
+  smaddl x9, w5, w21, x9
+  smlal2 v8.2d, v12.4s, v26.4s
+  smaddl x10, w5, w16, x10
+  smlal2 v16.2d, v11.4s, v2.4s
+  smaddl x20, w5, w22, x20
+  smlal v5.2d, v12.2s, v7.2s
+  smaddl x27, w5, w12, x27
+  smlal2 v4.2d, v11.4s, v7.4s
+  ldr w26, [sp, #400]
+  smlal v8.2d, v12.2s, v26.2s
+  ldr w4, [x1, #220]
+  smlal v16.2d, v22.2s, v2.2s
+  smlal2 v5.2d, v29.4s, v2.4s
+  smaddl x10, w26, w21, x10
+  smlal v4.2d, v22.2s, v7.2s
+  smaddl x9, w26, w4, x9
+  smlal2 v8.2d, v29.4s, v7.4s
+  smaddl x20, w26, w16, x20
+  smlal2 v16.2d, v22.4s, v9.4s
+  smaddl x27, w26, w22, x27
+  smlal v5.2d, v29.2s, v2.2s
+  ldr w12, [sp, #192]
+  smlal2 v4.2d, v22.4s, v2.4s
+  ldr w5, [x1, #212]
+  smlal v8.2d, v29.2s, v7.2s
+  smlal v16.2d, v17.2s, v9.2s
+  smaddl x10, w12, w4, x10
+  smlal2 v5.2d, v15.4s, v9.4s
+  smaddl x9, w12, w5, x9
+  smlal v4.2d, v17.2s, v2.2s
+  smaddl x20, w12, w21, x20
+  smlal2 v8.2d, v15.4s, v2.4s
+  smaddl x27, w12, w16, x27
+  smlal2 v16.2d, v17.4s, v19.4s
+  ldr w22, [sp, #200]
+  smlal v5.2d, v15.2s, v9.2s
+  ldr w26, [x1, #204]
+  smlal2 v4.2d, v17.4s, v9.4s
+  smlal v8.2d, v15.2s, v2.2s
+  smaddl x10, w22, w5, x10
+  smlal v16.2d, v1.2s, v19.2s
+  smaddl x9, w22, w26, x9
+  ext v27.16b, v1.16b, v1.16b, #8
+  smaddl x20, w22, w4, x20
+  smlal v4.2d, v1.2s, v9.2s
+  smaddl x27, w22, w21, x27
+  smlal2 v5.2d, v27.4s, v19.4s
+  ldr w16, [sp, #196]
+  smlal2 v8.2d, v27.4s, v9.4s
+  ldr w12, [x1, #196]
+  ldr q17, [sp, #384]
+  smlal v5.2d, v27.2s, v19.2s
+  smaddl x9, w16, w12, x9
+  smlal2 v4.2d, v1.4s, v19.4s
+  smaddl x10, w16, w26, x10
+  smlal2 v16.2d, v1.4s, v17.4s
+  smaddl x20, w16, w5, x20
+  smlal v8.2d, v27.2s, v9.2s
+  smaddl x27, w16, w4, x27
+  smlal v16.2d, v31.2s, v17.2s
+  ldr w21, [x1, #188]
+  smlal2 v5.2d, v28.4s, v17.4s
+  smaddl x10, w24, w12, x10
+  smlal v4.2d, v31.2s, v19.2s
+  smaddl x20, w24, w26, x20
+  smlal2 v8.2d, v28.4s, v19.4s
+  smaddl x9, w24, w21, x9
+  smlal2 v16.2d, v31.4s, v30.4s
+  smaddl x27, w24, w5, x27
+  smlal v5.2d, v28.2s, v17.2s
+  ldr w4, [x1, #180]
+  smlal2 v4.2d, v31.4s, v17.4s
+  smaddl x10, w15, w21, x10
+  smlal v8.2d, v28.2s, v19.2s
+  smaddl x20, w15, w12, x20
+  ldr q9, [x1, #96]
+  ldr q2, [sp, #416]
+  add v27.4s, v9.4s, v9.4s
+  smaddl x9, w15, w4, x9
+  ldr q9, [x1, #112]
+  smlal v16.2d, v27.2s, v30.2s
+  smaddl x27, w15, w26, x27
+  ext v1.16b, v27.16b, v27.16b, #8
+  ldr w5, [x1, #172]
+  smlal v4.2d, v27.2s, v17.2s
+  smaddl x10, w23, w4, x10
+  smlal2 v5.2d, v1.4s, v30.4s
+  smaddl x20, w23, w21, x20
+  smlal2 v8.2d, v1.4s, v17.4s
+  smaddl x9, w23, w5, x9
+  smlal2 v16.2d, v27.4s, v2.4s
+  smaddl x27, w23, w12, x27
+  smlal v5.2d, v1.2s, v30.2s
+  ldr w26, [sp, #448]
+  smlal2 v4.2d, v27.4s, v30.4s
+  ldr w15, [x1, #164]
+  smlal v8.2d, v1.2s, v17.2s
+  smlal v16.2d, v9.2s, v2.2s
+  smaddl x10, w26, w5, x10
+  add v19.4s, v9.4s, v9.4s
+  smaddl x9, w26, w15, x9
+  smlal v16.2d, v24.2s, v10.s[2]
+  smaddl x20, w26, w4, x20
+  ext v28.16b, v19.16b, v19.16b, #8
+  smaddl x27, w26, w21, x27
+  smlal v4.2d, v19.2s, v30.2s
+  ldr w12, [x1, #156]
+  smlal2 v5.2d, v28.4s, v2.4s
+  smaddl x10, w11, w15, x10
+  smlal2 v8.2d, v28.4s, v30.4s
+  smaddl x20, w11, w5, x20
+  smlal2 v4.2d, v9.4s, v2.4s
+  smaddl x9, w11, w12, x9
+  smlal v8.2d, v28.2s, v30.2s
+  smaddl x27, w11, w4, x27
+  smlal2 v16.2d, v24.4s, v10.s[1]
+  smaddl x9, w7, w14, x9
+  smlal v16.2d, v25.2s, v10.s[0]
+  smaddl x10, w7, w12, x10
+  smlal2 v16.2d, v25.4s, v0.s[3]
+  smaddl x20, w7, w15, x20
+  smlal v16.2d, v13.2s, v0.s[2]
+  smaddl x27, w7, w5, x27
+  smlal2 v16.2d, v13.4s, v0.s[1]
+  smaddl x9, w28, w19, x9
+  smlal v16.2d, v6.2s, v0.s[0]
+  smaddl x10, w28, w14, x10
+  smlal2 v16.2d, v6.4s, v3.s[3]
+  smaddl x20, w28, w12, x20
+  smlal v16.2d, v23.2s, v3.s[2]
+  smlal2 v16.2d, v23.4s, v3.s[1]
+  ldr q2, [sp, #240]
+  smlal v5.2d, v24.2s, v10.s[3]
+  smaddl x27, w28, w15, x27
+  smlal2 v5.2d, v24.4s, v10.s[2]
+  ldp w5, w4, [x1, #128]
+  smlal v16.2d, v2.2s, v3.s[0]
+  smlal v5.2d, v25.2s, v10.s[1]
+  smlal2 v5.2d, v25.4s, v10.s[0]
+  sub w7, w5, w4
+  smlal v5.2d, v13.2s, v0.s[3]
+  smaddl x9, w7, w4, x9
+  ssra v16.2d, v18.2d, #27
+  add w21, w7, w7
+  smlal2 v5.2d, v13.4s, v0.s[2]
+  str w21, [sp, #688]
+  smlal v5.2d, v6.2s, v0.s[1]
+  smaddl x10, w21, w19, x10
+  smlal2 v5.2d, v6.4s, v0.s[0]
+  smaddl x20, w21, w14, x20
+  smlal v5.2d, v23.2s, v3.s[3]
+  smaddl x27, w21, w12, x27
+  smlal2 v5.2d, v23.4s, v3.s[2]
+  ldr w5, [x1, #136]
+  smlal v5.2d, v2.2s, v3.s[1]
+  smlal2 v5.2d, v2.4s, v3.s[0]
+  ldr q18, [x3, #64]
+  sub w4, w5, w19
+  ldr q30, [x1, #272]
+  add w7, w4, w4
+  ssra v5.2d, v16.2d, #27
+  smaddl x20, w4, w19, x20
+  smlal v4.2d, v24.2s, v18.s[0]
+  smaddl x27, w7, w14, x27
+  smlal2 v4.2d, v24.4s, v10.s[3]
+  smlal v4.2d, v25.2s, v10.s[2]
+  uzp1 v9.4s, v16.4s, v5.4s
+  bic v9.4s, #248, lsl #24
+  smlal2 v4.2d, v25.4s, v10.s[1]
+  str q9, [sp, #544]
+  smlal v4.2d, v13.2s, v10.s[0]
+  smlal2 v4.2d, v13.4s, v0.s[3]
+  smlal v4.2d, v6.2s, v0.s[2]
+  smlal2 v4.2d, v6.4s, v0.s[1]
+  ldr q16, [x1, #256]
+  smlal v4.2d, v23.2s, v0.s[0]
+  smlal2 v4.2d, v23.4s, v3.s[3]
+  rev64 v9.4s, v16.4s
+  smlal v4.2d, v2.2s, v3.s[2]
+  smlal2 v4.2d, v2.4s, v3.s[1]
+  rev64 v28.4s, v30.4s
+  ldr q19, [sp, #224]
+  smlal v8.2d, v24.2s, v18.s[1]
+  smlal2 v8.2d, v24.4s, v18.s[0]
+  smlal v4.2d, v19.2s, v3.s[0]
+  smlal v8.2d, v25.2s, v10.s[3]
+  smlal2 v8.2d, v25.4s, v10.s[2]
+  smlal v8.2d, v13.2s, v10.s[1]
+  ssra v4.2d, v5.2d, #27
+  smlal2 v8.2d, v13.4s, v10.s[0]
+  ldr q5, [x3, #0]
+  smlal v8.2d, v6.2s, v0.s[3]
+  smlal2 v8.2d, v6.4s, v0.s[2]
+  mla v16.4s, v9.4s, v5.4s
+  smlal v8.2d, v23.2s, v0.s[1]
+  smlal2 v8.2d, v23.4s, v0.s[0]
+  mla v30.4s, v28.4s, v5.4s
+  str q16, [sp, #624]
+  smlal v8.2d, v2.2s, v3.s[3]
+  smlal2 v8.2d, v2.4s, v3.s[2]
+  str q30, [sp, #608]
+  smlal v8.2d, v19.2s, v3.s[1]
+  smlal2 v8.2d, v19.4s, v3.s[0]
+  dup v28.2d, x9
+  dup v5.2d, x10
+  smlal v28.2d, v20.2s, v16.2s
+  ssra v8.2d, v4.2d, #27
+  smlal2 v5.2d, v21.4s, v16.4s
+  dup v19.2d, x20
+  smlal2 v28.2d, v20.4s, v14.4s
+  uzp1 v9.4s, v4.4s, v8.4s
+  ldr w5, [x1, #292]
+  bic v9.4s, #248, lsl #24
+  smlal v19.2d, v20.2s, v30.2s
+  ldr w9, [x1, #300]
+  str q9, [sp, #592]
+  dup v4.2d, x27
+  smull x19, w8, w5
+  smlal v5.2d, v21.2s, v16.2s
+  smull x4, w8, w9
+  smlal2 v4.2d, v21.4s, v30.4s
+  smaddl x19, w17, w13, x19
+  smlal2 v19.2d, v20.4s, v16.4s
+  smaddl x4, w17, w5, x4
+  smlal v4.2d, v21.2s, v30.2s
+  smull x10, w17, w9
+  smlal v28.2d, v11.2s, v14.2s
+  smaddl x19, w30, w25, x19
+  smlal2 v5.2d, v12.4s, v14.4s
+  smaddl x4, w30, w13, x4
+  smlal v19.2d, v11.2s, v16.2s
+  smlal2 v4.2d, v12.4s, v16.4s
+  smaddl x10, w30, w5, x10
+  smlal2 v28.2d, v11.4s, v26.4s
+  smull x20, w30, w9
+  smlal v5.2d, v12.2s, v14.2s
+  smlal2 v19.2d, v11.4s, v14.4s
+  ldr w27, [x1, #268]
+  smlal v4.2d, v12.2s, v16.2s
+  smlal v28.2d, v22.2s, v26.2s
+  smaddl x4, w6, w25, x4
+  smlal2 v5.2d, v29.4s, v26.4s
+  smaddl x19, w6, w27, x19
+  smlal v19.2d, v22.2s, v14.2s
+  smaddl x10, w6, w13, x10
+  smlal2 v4.2d, v29.4s, v14.4s
+  smlal2 v28.2d, v22.4s, v7.4s
+  smaddl x20, w6, w5, x20
+  smlal v5.2d, v29.2s, v26.2s
+  smlal2 v19.2d, v22.4s, v26.4s
+  ldr w8, [sp, #512]
+  smlal v4.2d, v29.2s, v14.2s
+  ldr w17, [x1, #260]
+  ldr q9, [x1, #48]
+  smlal2 v5.2d, v15.4s, v7.4s
+  smaddl x19, w8, w17, x19
+  smlal2 v4.2d, v15.4s, v26.4s
+  smaddl x4, w8, w27, x4
+  add v30.4s, v9.4s, v9.4s
+  smaddl x10, w8, w25, x10
+  ldr q16, [sp, #496]
+  smlal v28.2d, v30.2s, v7.2s
+  smaddl x20, w8, w13, x20
+  smlal v19.2d, v30.2s, v26.2s
+  ldr w30, [sp, #400]
+  smlal2 v28.2d, v30.4s, v16.4s
+  ldr w5, [x1, #252]
+  smlal v5.2d, v15.2s, v7.2s
+  smlal2 v19.2d, v30.4s, v7.4s
+  smlal v4.2d, v15.2s, v26.2s
+  smaddl x19, w30, w5, x19
+  ldr q12, [x1, #64]
+  ldr q9, [sp, #480]
+  add v11.4s, v12.4s, v12.4s
+  smaddl x4, w30, w17, x4
+  ext v12.16b, v31.16b, v31.16b, #8
+  smaddl x10, w30, w27, x10
+  smlal v28.2d, v11.2s, v16.2s
+  smaddl x20, w30, w25, x20
+  ext v22.16b, v11.16b, v11.16b, #8
+  ldr w13, [sp, #192]
+  smlal v19.2d, v11.2s, v7.2s
+  ldr w8, [x1, #244]
+  smlal2 v5.2d, v22.4s, v16.4s
+  smlal2 v4.2d, v22.4s, v7.4s
+  smaddl x4, w13, w5, x4
+  smlal2 v28.2d, v11.4s, v9.4s
+  smaddl x19, w13, w8, x19
+  smlal v5.2d, v22.2s, v16.2s
+  smaddl x10, w13, w17, x10
+  smlal2 v19.2d, v11.4s, v16.4s
+  smaddl x20, w13, w27, x20
+  smlal v4.2d, v22.2s, v7.2s
+  ldr w25, [x1, #236]
+  smlal v28.2d, v31.2s, v9.2s
+  smaddl x4, w22, w8, x4
+  smlal2 v5.2d, v12.4s, v9.4s
+  smaddl x10, w22, w5, x10
+  smlal v19.2d, v31.2s, v16.2s
+  smaddl x19, w22, w25, x19
+  smlal2 v4.2d, v12.4s, v16.4s
+  smaddl x20, w22, w17, x20
+  ldr q26, [sp, #528]
+  smlal v5.2d, v12.2s, v9.2s
+  ldr w27, [x1, #228]
+  smlal2 v19.2d, v31.4s, v9.4s
+  smaddl x4, w16, w25, x4
+  smlal2 v28.2d, v31.4s, v26.4s
+  smaddl x10, w16, w8, x10
+  smlal v4.2d, v12.2s, v16.2s
+  smaddl x19, w16, w27, x19
+  smlal v28.2d, v27.2s, v26.2s
+  smaddl x20, w16, w5, x20
+  smlal2 v5.2d, v1.4s, v26.4s
+  ldr w17, [x1, #220]
+  smlal v19.2d, v27.2s, v9.2s
+  smaddl x4, w24, w27, x4
+  smlal2 v4.2d, v1.4s, v9.4s
+  smlal2 v28.2d, v27.4s, v17.4s
+  smaddl x19, w24, w17, x19
+  smlal v5.2d, v1.2s, v26.2s
+  smaddl x10, w24, w25, x10
+  smlal2 v19.2d, v27.4s, v26.4s
+  smaddl x20, w24, w8, x20
+  smlal v4.2d, v1.2s, v9.2s
+  ldr w5, [sp, #272]
+  ldr q16, [x1, #112]
+  ldr q7, [sp, #560]
+  add v12.4s, v16.4s, v16.4s
+  ldr w16, [x1, #212]
+  ldr q16, [x1, #128]
+  smlal v28.2d, v12.2s, v17.2s
+  smaddl x19, w5, w16, x19
+  ext v31.16b, v12.16b, v12.16b, #8
+  smaddl x4, w5, w17, x4
+  smlal v19.2d, v12.2s, v26.2s
+  smaddl x10, w5, w27, x10
+  smlal2 v5.2d, v31.4s, v17.4s
+  smaddl x20, w5, w25, x20
+  smlal2 v4.2d, v31.4s, v26.4s
+  ldr w8, [x1, #204]
+  smlal2 v28.2d, v12.4s, v7.4s
+  smaddl x4, w23, w16, x4
+  smlal v5.2d, v31.2s, v17.2s
+  smaddl x10, w23, w17, x10
+  smlal2 v19.2d, v12.4s, v17.4s
+  smaddl x19, w23, w8, x19
+  smlal v4.2d, v31.2s, v26.2s
+  smaddl x20, w23, w27, x20
+  smlal v28.2d, v16.2s, v7.2s
+  ldr w25, [x1, #196]
+  add v9.4s, v16.4s, v16.4s
+  smaddl x4, w26, w8, x4
+  smlal v28.2d, v24.2s, v18.s[2]
+  smaddl x10, w26, w16, x10
+  ext v1.16b, v9.16b, v9.16b, #8
+  smaddl x19, w26, w25, x19
+  smlal v19.2d, v9.2s, v17.2s
+  smaddl x20, w26, w17, x20
+  smlal2 v5.2d, v1.4s, v7.4s
+  ldr w27, [x1, #188]
+  smlal2 v4.2d, v1.4s, v17.4s
+  smaddl x4, w11, w25, x4
+  smlal2 v19.2d, v16.4s, v7.4s
+  smlal v4.2d, v1.2s, v17.2s
+  smaddl x19, w11, w27, x19
+  smlal2 v28.2d, v24.4s, v18.s[1]
+  smaddl x10, w11, w8, x10
+  smlal v28.2d, v25.2s, v18.s[0]
+  smaddl x20, w11, w16, x20
+  smlal2 v28.2d, v25.4s, v10.s[3]
+  ldr w17, [sp, #576]
+  smlal v28.2d, v13.2s, v10.s[2]
+  ldr w26, [x1, #180]
+  smlal2 v28.2d, v13.4s, v10.s[1]
+  smlal v28.2d, v6.2s, v10.s[0]
+  smaddl x4, w17, w27, x4
+  smlal2 v28.2d, v6.4s, v0.s[3]
+  smaddl x19, w17, w26, x19
+  smlal v28.2d, v23.2s, v0.s[2]
+  smaddl x10, w17, w25, x10
+  smlal2 v28.2d, v23.4s, v0.s[1]
+  smaddl x20, w17, w8, x20
+  smlal v28.2d, v2.2s, v0.s[0]
+  ldr w16, [x1, #172]
+  smlal2 v28.2d, v2.4s, v3.s[3]
+  ldr q7, [sp, #224]
+  ldr q16, [sp, #208]
+  smlal v28.2d, v7.2s, v3.s[2]
+  smaddl x19, w28, w16, x19
+  smlal2 v28.2d, v7.4s, v3.s[1]
+  smaddl x4, w28, w26, x4
+  smlal v28.2d, v16.2s, v3.s[0]
+  smaddl x10, w28, w27, x10
+  smlal v5.2d, v24.2s, v18.s[3]
+  smaddl x20, w28, w25, x20
+  smlal2 v5.2d, v24.4s, v18.s[2]
+  smaddl x19, w21, w15, x19
+  smlal v5.2d, v25.2s, v18.s[1]
+  smaddl x4, w21, w16, x4
+  ssra v28.2d, v8.2d, #27
+  smaddl x10, w21, w26, x10
+  smlal2 v5.2d, v25.4s, v18.s[0]
+  smaddl x20, w21, w27, x20
+  smlal v5.2d, v13.2s, v10.s[3]
+  smaddl x19, w7, w12, x19
+  smlal2 v5.2d, v13.4s, v10.s[2]
+  smaddl x4, w7, w15, x4
+  smlal v5.2d, v6.2s, v10.s[1]
+  smlal2 v5.2d, v6.4s, v10.s[0]
+  smlal v5.2d, v23.2s, v0.s[3]
+  smaddl x10, w7, w16, x10
+  smlal2 v5.2d, v23.4s, v0.s[2]
+  smaddl x20, w7, w26, x20
+  smlal v5.2d, v2.2s, v0.s[1]
+  ldr w27, [x1, #144]
+  smlal2 v5.2d, v2.4s, v0.s[0]
+  smlal v5.2d, v7.2s, v3.s[3]
+  smlal2 v5.2d, v7.4s, v3.s[2]
+  sub w25, w27, w14
+  smlal v5.2d, v16.2s, v3.s[1]
+  smaddl x19, w25, w14, x19
+  smlal2 v5.2d, v16.4s, v3.s[0]
+  add w21, w25, w25
+  ldr q17, [x3, #80]
+  ldr q1, [sp, #304]
+  ssra v5.2d, v28.2d, #27
+  str w21, [sp, #736]
+  smlal v19.2d, v24.2s, v17.s[0]
+  smaddl x4, w21, w12, x4
+  smlal2 v19.2d, v24.4s, v18.s[3]
+  smaddl x10, w21, w15, x10
+  smlal v19.2d, v25.2s, v18.s[2]
+  smaddl x20, w21, w16, x20
+  uzp1 v8.4s, v28.4s, v5.4s
+  ldr w27, [x1, #152]
+  bic v8.4s, #248, lsl #24
+  smlal2 v19.2d, v25.4s, v18.s[1]
+  str q8, [sp, #672]
+  sub w14, w27, w12
+  smlal v19.2d, v13.2s, v18.s[0]
+  smaddl x10, w14, w12, x10
+  smlal2 v19.2d, v13.4s, v10.s[3]
+  add w25, w14, w14
+  smlal v19.2d, v6.2s, v10.s[2]
+  smaddl x20, w25, w15, x20
+  smlal2 v19.2d, v6.4s, v10.s[1]
+  smlal v19.2d, v23.2s, v10.s[0]
+  smlal2 v19.2d, v23.4s, v0.s[3]
+  smlal v19.2d, v2.2s, v0.s[2]
+  smlal2 v19.2d, v2.4s, v0.s[1]
+  smlal v19.2d, v7.2s, v0.s[0]
+  smlal2 v19.2d, v7.4s, v3.s[3]
+  smlal v19.2d, v16.2s, v3.s[2]
+  smlal2 v19.2d, v16.4s, v3.s[1]
+  ldr q28, [x1, #288]
+  smlal v19.2d, v1.2s, v3.s[0]
+  smlal v4.2d, v24.2s, v17.s[1]
+  rev64 v8.4s, v28.4s
+  smlal2 v4.2d, v24.4s, v17.s[0]
+  ssra v19.2d, v5.2d, #27
+  smlal v4.2d, v25.2s, v18.s[3]
+  smlal2 v4.2d, v25.4s, v18.s[2]
+  smlal v4.2d, v13.2s, v18.s[1]
+  smlal2 v4.2d, v13.4s, v18.s[0]
+  smlal v4.2d, v6.2s, v10.s[3]
+  smlal2 v4.2d, v6.4s, v10.s[2]
+  smlal v4.2d, v23.2s, v10.s[1]
+  smlal2 v4.2d, v23.4s, v10.s[0]
+  ldr q5, [x3, #0]
+  smlal v4.2d, v2.2s, v0.s[3]
+  smlal2 v4.2d, v2.4s, v0.s[2]
+  mla v28.4s, v8.4s, v5.4s
+  smlal v4.2d, v7.2s, v0.s[1]
+  smlal2 v4.2d, v7.4s, v0.s[0]
+  smlal v4.2d, v16.2s, v3.s[3]
+  str q28, [sp, #832]
+  smlal2 v4.2d, v16.4s, v3.s[2]
+  smlal v4.2d, v1.2s, v3.s[1]
+  smlal2 v4.2d, v1.4s, v3.s[0]
+  dup v8.2d, x19
+  dup v1.2d, x4
+  smlal v8.2d, v20.2s, v28.2s
+  ssra v4.2d, v19.2d, #27
+  smlal2 v1.2d, v21.4s, v28.4s
+  ldr q3, [sp, #608]
+  str q4, [sp, #720]
+  uzp1 v5.4s, v19.4s, v4.4s
+  bic v5.4s, #248, lsl #24
+  smlal2 v8.2d, v20.4s, v3.4s
+  str q5, [sp, #704]
+  smlal v1.2d, v21.2s, v28.2s
+  dup v19.2d, x10
+  ldr q5, [x1, #16]
+  smlal2 v19.2d, v20.4s, v28.4s
+  dup v7.2d, x20
+  add v4.4s, v5.4s, v5.4s
+  ldr q0, [sp, #624]
+  smlal v8.2d, v4.2s, v3.2s
+  ext v16.16b, v4.16b, v4.16b, #8
+  smlal v19.2d, v4.2s, v28.2s
+  smlal2 v1.2d, v16.4s, v3.4s
+  smlal2 v7.2d, v16.4s, v28.4s
+  smlal2 v8.2d, v4.4s, v0.4s
+  smlal v1.2d, v16.2s, v3.2s
+  smlal2 v19.2d, v4.4s, v3.4s
+  smlal v7.2d, v16.2s, v28.2s
+  ldr q21, [x1, #32]
+  smlal2 v1.2d, v29.4s, v0.4s
+  smlal2 v7.2d, v29.4s, v3.4s
+  add v2.4s, v21.4s, v21.4s
+  smlal v1.2d, v29.2s, v0.2s
+  smlal v8.2d, v2.2s, v0.2s
+  smlal v19.2d, v2.2s, v3.2s
+  smlal2 v8.2d, v2.4s, v14.4s
+  smlal2 v19.2d, v2.4s, v0.4s
+  smlal v7.2d, v29.2s, v3.2s
+  smlal v8.2d, v30.2s, v14.2s
+  smlal2 v1.2d, v15.4s, v14.4s
+  smlal v19.2d, v30.2s, v0.2s
+  smlal2 v7.2d, v15.4s, v0.4s
+  ldr q20, [sp, #640]
+  smlal v1.2d, v15.2s, v14.2s
+  smlal2 v19.2d, v30.4s, v14.4s
+  smlal2 v8.2d, v30.4s, v20.4s
+  smlal v7.2d, v15.2s, v0.2s
+  smlal v8.2d, v11.2s, v20.2s
+  smlal2 v1.2d, v22.4s, v20.4s
+  smlal v19.2d, v11.2s, v14.2s
+  smlal2 v7.2d, v22.4s, v14.4s
+  smull x19, w6, w9
+  ldr q5, [sp, #656]
+  smlal v1.2d, v22.2s, v20.2s
+  smlal2 v19.2d, v11.4s, v20.4s
+  ldr w27, [sp, #512]
+  smlal2 v8.2d, v11.4s, v5.4s
+  ldr w12, [x1, #292]
+  smlal v7.2d, v22.2s, v14.2s
+  ldr q16, [x1, #80]
+  ldr q0, [sp, #496]
+  add v21.4s, v16.4s, v16.4s
+  smaddl x19, w27, w12, x19
+  ext v11.16b, v27.16b, v27.16b, #8
+  smull x4, w27, w9
+  smlal v8.2d, v21.2s, v5.2s
+  ldr w14, [x1, #284]
+  ext v30.16b, v21.16b, v21.16b, #8
+  smaddl x4, w30, w12, x4
+  smlal v19.2d, v21.2s, v20.2s
+  smull x10, w30, w9
+  smlal2 v1.2d, v30.4s, v5.4s
+  smaddl x19, w30, w14, x19
+  smlal2 v7.2d, v30.4s, v20.4s
+  ldr w20, [x1, #276]
+  smlal2 v8.2d, v21.4s, v0.4s
+  smaddl x4, w13, w14, x4
+  smlal v1.2d, v30.2s, v5.2s
+  smaddl x10, w13, w12, x10
+  smlal2 v19.2d, v21.4s, v5.4s
+  smaddl x19, w13, w20, x19
+  smlal v7.2d, v30.2s, v20.2s
+  smull x6, w13, w9
+  smlal v8.2d, v27.2s, v0.2s
+  ldr w27, [x1, #268]
+  smlal2 v1.2d, v11.4s, v0.4s
+  smaddl x4, w22, w20, x4
+  smlal v19.2d, v27.2s, v5.2s
+  smlal2 v7.2d, v11.4s, v5.4s
+  smaddl x19, w22, w27, x19
+  ldr q16, [sp, #480]
+  smlal v1.2d, v11.2s, v0.2s
+  smaddl x10, w22, w14, x10
+  smlal2 v19.2d, v27.4s, v0.4s
+  smaddl x6, w22, w12, x6
+  smlal2 v8.2d, v27.4s, v16.4s
+  ldr w30, [sp, #196]
+  smlal v7.2d, v11.2s, v5.2s
+  ldr w13, [x1, #260]
+  smlal v8.2d, v12.2s, v16.2s
+  smlal2 v1.2d, v31.4s, v16.4s
+  smaddl x4, w30, w27, x4
+  smlal v19.2d, v12.2s, v0.2s
+  smaddl x19, w30, w13, x19
+  smlal2 v7.2d, v31.4s, v0.4s
+  smaddl x10, w30, w20, x10
+  smlal2 v8.2d, v12.4s, v26.4s
+  smlal v1.2d, v31.2s, v16.2s
+  smaddl x6, w30, w14, x6
+  smlal2 v19.2d, v12.4s, v16.4s
+  smlal v7.2d, v31.2s, v0.2s
+  smlal v8.2d, v9.2s, v26.2s
+  ldr w12, [x1, #252]
+  ext v27.16b, v9.16b, v9.16b, #8
+  smlal v19.2d, v9.2s, v16.2s
+  smaddl x4, w24, w13, x4
+  smlal2 v1.2d, v27.4s, v26.4s
+  smaddl x19, w24, w12, x19
+  smlal2 v7.2d, v27.4s, v16.4s
+  smaddl x10, w24, w27, x10
+  ldr q5, [sp, #384]
+  smlal v1.2d, v27.2s, v26.2s
+  smaddl x6, w24, w20, x6
+  smlal2 v19.2d, v9.4s, v26.4s
+  ldr w14, [x1, #244]
+  smlal2 v8.2d, v9.4s, v5.4s
+  smaddl x4, w5, w12, x4
+  smlal v7.2d, v27.2s, v16.2s
+  smaddl x10, w5, w13, x10
+  ldr q11, [x1, #144]
+  ldr q16, [sp, #304]
+  smlal v8.2d, v11.2s, v5.2s
+  smaddl x19, w5, w14, x19
+  add v0.4s, v11.4s, v11.4s
+  smaddl x6, w5, w27, x6
+  smlal v8.2d, v24.2s, v17.s[2]
+  ldr w20, [x1, #236]
+  ext v31.16b, v0.16b, v0.16b, #8
+  smaddl x4, w23, w14, x4
+  smlal v19.2d, v0.2s, v26.2s
+  smaddl x10, w23, w12, x10
+  smlal2 v1.2d, v31.4s, v5.4s
+  smaddl x19, w23, w20, x19
+  smlal2 v7.2d, v31.4s, v26.4s
+  smaddl x6, w23, w13, x6
+  smlal2 v19.2d, v11.4s, v5.4s
+  ldr w27, [sp, #448]
+  smlal v7.2d, v31.2s, v26.2s
+  ldr w5, [x1, #228]
+  smlal2 v8.2d, v24.4s, v17.s[1]
+  smlal v8.2d, v25.2s, v17.s[0]
+  smaddl x4, w27, w20, x4
+  smlal2 v8.2d, v25.4s, v18.s[3]
+  smaddl x19, w27, w5, x19
+  smlal v8.2d, v13.2s, v18.s[2]
+  smaddl x10, w27, w14, x10
+  smlal2 v8.2d, v13.4s, v18.s[1]
+  smaddl x6, w27, w12, x6
+  smlal v8.2d, v6.2s, v18.s[0]
+  ldr w13, [x1, #220]
+  smlal2 v8.2d, v6.4s, v10.s[3]
+  smaddl x4, w11, w5, x4
+  smlal v8.2d, v23.2s, v10.s[2]
+  smaddl x10, w11, w20, x10
+  smlal2 v8.2d, v23.4s, v10.s[1]
+  smaddl x19, w11, w13, x19
+  ldr q5, [sp, #240]
+  ldr q11, [x3, #32]
+  smlal v8.2d, v5.2s, v10.s[0]
+  smaddl x6, w11, w14, x6
+  ldr q26, [sp, #224]
+  smlal2 v8.2d, v5.4s, v11.s[3]
+  ldr w12, [x1, #212]
+  ldr q31, [sp, #208]
+  smlal v8.2d, v26.2s, v11.s[2]
+  smaddl x19, w17, w12, x19
+  smlal2 v8.2d, v26.4s, v11.s[1]
+  smaddl x4, w17, w13, x4
+  smlal v8.2d, v31.2s, v11.s[0]
+  smaddl x10, w17, w5, x10
+  ldr q0, [x3, #16]
+  ldr q27, [sp, #288]
+  smlal2 v8.2d, v31.4s, v0.s[3]
+  smaddl x6, w17, w20, x6
+  smlal v8.2d, v16.2s, v0.s[2]
+  smaddl x19, w28, w8, x19
+  smlal2 v8.2d, v16.4s, v0.s[1]
+  smaddl x4, w28, w12, x4
+  smlal v8.2d, v27.2s, v0.s[0]
+  smaddl x10, w28, w13, x10
+  ldr q9, [sp, #720]
+  smlal v1.2d, v24.2s, v17.s[3]
+  smaddl x6, w28, w5, x6
+  smlal2 v1.2d, v24.4s, v17.s[2]
+  ldr w20, [sp, #688]
+  ssra v8.2d, v9.2d, #27
+  ldr w14, [x1, #196]
+  smlal v1.2d, v25.2s, v17.s[1]
+  smlal2 v1.2d, v25.4s, v17.s[0]
+  smaddl x4, w20, w8, x4
+  smlal v1.2d, v13.2s, v18.s[3]
+  smaddl x19, w20, w14, x19
+  smlal2 v1.2d, v13.4s, v18.s[2]
+  smaddl x10, w20, w12, x10
+  smlal v1.2d, v6.2s, v18.s[1]
+  smaddl x6, w20, w13, x6
+  smlal2 v1.2d, v6.4s, v18.s[0]
+  ldr w5, [x1, #188]
+  smlal v1.2d, v23.2s, v10.s[3]
+  smaddl x4, w7, w14, x4
+  smlal2 v1.2d, v23.4s, v10.s[2]
+  smaddl x10, w7, w8, x10
+  smlal v1.2d, v5.2s, v10.s[1]
+  smaddl x19, w7, w5, x19
+  smlal2 v1.2d, v5.4s, v10.s[0]
+  smaddl x6, w7, w12, x6
+  smlal v1.2d, v26.2s, v11.s[3]
+  smaddl x19, w21, w26, x19
+  smlal2 v1.2d, v26.4s, v11.s[2]
+  smaddl x4, w21, w5, x4
+  smlal v1.2d, v31.2s, v11.s[1]
+  smaddl x10, w21, w14, x10
+  smlal2 v1.2d, v31.4s, v11.s[0]
+  smaddl x6, w21, w8, x6
+  smlal v1.2d, v16.2s, v0.s[3]
+  smaddl x19, w25, w16, x19
+  smlal2 v1.2d, v16.4s, v0.s[2]
+  smaddl x4, w25, w26, x4
+  smlal v1.2d, v27.2s, v0.s[1]
+  smaddl x10, w25, w5, x10
+  smlal2 v1.2d, v27.4s, v0.s[0]
+  smaddl x6, w25, w14, x6
+  smlal2 v19.2d, v24.4s, v17.s[3]
+  ldr w8, [x1, #160]
+  smlal v19.2d, v25.2s, v17.s[2]
+  smlal2 v19.2d, v25.4s, v17.s[1]
+  srsra v1.2d, v8.2d, #27
+  sub w12, w8, w15
+  smlal v19.2d, v13.2s, v17.s[0]
+  smaddl x19, w12, w15, x19
+  smlal2 v19.2d, v13.4s, v18.s[3]
+  add w21, w12, w12
+  smlal v19.2d, v6.2s, v18.s[2]
+  str w21, [sp, #800]
+  uzp1 v9.4s, v8.4s, v1.4s
+  smaddl x4, w21, w16, x4
+  smlal2 v19.2d, v6.4s, v18.s[1]
+  smaddl x10, w21, w26, x10
+  shl v12.4s, v9.4s, #5
+  smaddl x6, w21, w5, x6
+  smlal v19.2d, v23.2s, v18.s[0]
+  ldr w8, [x1, #168]
+  sshr v20.4s, v12.4s, #5
+  smlal2 v19.2d, v23.4s, v10.s[3]
+  str q20, [sp, #752]
+  sub w15, w8, w16
+  smlal v19.2d, v5.2s, v10.s[2]
+  smaddl x10, w15, w16, x10
+  smlal2 v19.2d, v5.4s, v10.s[1]
+  add w12, w15, w15
+  smlal v19.2d, v26.2s, v10.s[0]
+  smaddl x6, w12, w26, x6
+  smlal2 v19.2d, v26.4s, v11.s[3]
+  smlal v19.2d, v31.2s, v11.s[2]
+  smlal2 v19.2d, v31.4s, v11.s[1]
+  smlal v19.2d, v16.2s, v11.s[0]
+  smlal2 v19.2d, v16.4s, v0.s[3]
+  smlal v19.2d, v27.2s, v0.s[2]
+  smlal2 v19.2d, v27.4s, v0.s[1]
+  ldr q8, [sp, #368]
+  smlal v7.2d, v25.2s, v17.s[3]
+  smlal2 v7.2d, v25.4s, v17.s[2]
+  smlal v19.2d, v8.2s, v0.s[0]
+  smlal v7.2d, v13.2s, v17.s[1]
+  smlal2 v7.2d, v13.4s, v17.s[0]
+  smlal v7.2d, v6.2s, v18.s[3]
+  srsra v19.2d, v1.2d, #27
+  smlal2 v7.2d, v6.4s, v18.s[2]
+  smlal v7.2d, v23.2s, v18.s[1]
+  smlal2 v7.2d, v23.4s, v18.s[0]
+  smlal v7.2d, v5.2s, v10.s[3]
+  smlal2 v7.2d, v5.4s, v10.s[2]
+  smlal v7.2d, v26.2s, v10.s[1]
+  smlal2 v7.2d, v26.4s, v10.s[0]
+  smlal v7.2d, v31.2s, v11.s[3]
+  smlal2 v7.2d, v31.4s, v11.s[2]
+  smlal v7.2d, v16.2s, v11.s[1]
+  smlal2 v7.2d, v16.4s, v11.s[0]
+  smlal v7.2d, v27.2s, v0.s[3]
+  smlal2 v7.2d, v27.4s, v0.s[2]
+  smlal v7.2d, v8.2s, v0.s[1]
+  smlal2 v7.2d, v8.4s, v0.s[0]
+  dup v1.2d, x19
+  ldr q20, [sp, #624]
+  srsra v7.2d, v19.2d, #27
+  smlal2 v1.2d, v4.4s, v28.4s
+  smlal v1.2d, v2.2s, v28.2s
+  smlal2 v1.2d, v2.4s, v3.4s
+  str q7, [sp, #768]
+  uzp1 v9.4s, v19.4s, v7.4s
+  dup v19.2d, x4
+  shl v12.4s, v9.4s, #5
+  smlal2 v19.2d, v29.4s, v28.4s
+  sshr v24.4s, v12.4s, #5
+  smlal v19.2d, v29.2s, v28.2s
+  str q24, [x0, #0]
+  dup v9.2d, x10
+  ldr q12, [x1, #48]
+  smlal2 v9.2d, v2.4s, v28.4s
+  smlal2 v19.2d, v15.4s, v3.4s
+  add v24.4s, v12.4s, v12.4s
+  dup v4.2d, x6
+  smlal v1.2d, v24.2s, v3.2s
+  smlal v9.2d, v24.2s, v28.2s
+  smlal2 v4.2d, v15.4s, v28.4s
+  smlal2 v1.2d, v24.4s, v20.4s
+  smlal v19.2d, v15.2s, v3.2s
+  smlal2 v9.2d, v24.4s, v3.4s
+  smlal v4.2d, v15.2s, v28.2s
+  ldr q29, [x1, #64]
+  smlal2 v19.2d, v22.4s, v20.4s
+  smlal2 v4.2d, v22.4s, v3.4s
+  add v7.4s, v29.4s, v29.4s
+  smlal v19.2d, v22.2s, v20.2s
+  smlal v1.2d, v7.2s, v20.2s
+  smlal v9.2d, v7.2s, v3.2s
+  smlal2 v1.2d, v7.4s, v14.4s
+  smlal2 v9.2d, v7.4s, v20.4s
+  smlal v4.2d, v22.2s, v3.2s
+  smlal v1.2d, v21.2s, v14.2s
+  smlal2 v19.2d, v30.4s, v14.4s
+  smlal v9.2d, v21.2s, v20.2s
+  smlal2 v4.2d, v30.4s, v20.4s
+  ldr q2, [sp, #640]
+  smlal v19.2d, v30.2s, v14.2s
+  smlal2 v9.2d, v21.4s, v14.4s
+  smlal2 v1.2d, v21.4s, v2.4s
+  smlal v4.2d, v30.2s, v20.2s
+  ldr q12, [x1, #96]
+  ldr q3, [sp, #656]
+  add v15.4s, v12.4s, v12.4s
+  ldr q22, [x1, #112]
+  smlal v1.2d, v15.2s, v2.2s
+  ext v29.16b, v15.16b, v15.16b, #8
+  smlal v9.2d, v15.2s, v14.2s
+  smlal2 v19.2d, v29.4s, v2.4s
+  smlal2 v4.2d, v29.4s, v14.4s
+  smlal2 v1.2d, v15.4s, v3.4s
+  smlal v19.2d, v29.2s, v2.2s
+  smlal2 v9.2d, v15.4s, v2.4s
+  smlal v4.2d, v29.2s, v14.2s
+  add v7.4s, v22.4s, v22.4s
+  ldr q12, [sp, #496]
+  smlal v1.2d, v7.2s, v3.2s
+  ext v21.16b, v7.16b, v7.16b, #8
+  smlal v9.2d, v7.2s, v2.2s
+  smull x19, w22, w9
+  smlal2 v19.2d, v21.4s, v3.4s
+  smlal2 v4.2d, v21.4s, v2.4s
+  ldr w8, [x1, #292]
+  smlal2 v1.2d, v7.4s, v12.4s
+  smlal v19.2d, v21.2s, v3.2s
+  smull x16, w30, w9
+  smlal2 v9.2d, v7.4s, v3.4s
+  smaddl x19, w30, w8, x19
+  smlal v4.2d, v21.2s, v2.2s
+  ldr w4, [x1, #284]
+  ldr q20, [x1, #128]
+  ldr q22, [sp, #480]
+  add v30.4s, v20.4s, v20.4s
+  smaddl x19, w24, w4, x19
+  ldr q14, [x1, #144]
+  smlal v1.2d, v30.2s, v12.2s
+  smaddl x16, w24, w8, x16
+  ext v15.16b, v30.16b, v30.16b, #8
+  smull x15, w24, w9
+  smlal v9.2d, v30.2s, v3.2s
+  ldr w10, [sp, #272]
+  smlal2 v19.2d, v15.4s, v12.4s
+  ldr w6, [x1, #276]
+  smlal2 v4.2d, v15.4s, v3.4s
+  smlal2 v1.2d, v30.4s, v22.4s
+  smaddl x16, w10, w4, x16
+  smlal v19.2d, v15.2s, v12.2s
+  smaddl x19, w10, w6, x19
+  smlal2 v9.2d, v30.4s, v12.4s
+  smaddl x15, w10, w8, x15
+  smlal v4.2d, v15.2s, v3.2s
+  smull x22, w10, w9
+  add v29.4s, v14.4s, v14.4s
+  ldr w30, [x1, #268]
+  ldr q20, [sp, #528]
+  smlal v1.2d, v29.2s, v22.2s
+  smaddl x19, w23, w30, x19
+  ext v7.16b, v29.16b, v29.16b, #8
+  smaddl x16, w23, w6, x16
+  smlal v9.2d, v29.2s, v12.2s
+  smaddl x15, w23, w4, x15
+  smlal2 v19.2d, v7.4s, v22.4s
+  smaddl x22, w23, w8, x22
+  smlal2 v4.2d, v7.4s, v12.4s
+  ldr w24, [x1, #260]
+  smlal2 v1.2d, v29.4s, v20.4s
+  smaddl x16, w27, w30, x16
+  smlal v19.2d, v7.2s, v22.2s
+  smaddl x15, w27, w6, x15
+  smlal2 v9.2d, v29.4s, v22.4s
+  smaddl x19, w27, w24, x19
+  smlal v4.2d, v7.2s, v12.2s
+  smaddl x22, w27, w4, x22
+  ldr q2, [x1, #160]
+  ldr q14, [sp, #352]
+  smlal v1.2d, v2.2s, v20.2s
+  ldr w10, [x1, #252]
+  add v30.4s, v2.4s, v2.4s
+  smaddl x16, w11, w24, x16
+  smlal2 v1.2d, v25.4s, v17.s[3]
+  smaddl x15, w11, w30, x15
+  ext v21.16b, v30.16b, v30.16b, #8
+  smaddl x19, w11, w10, x19
+  smlal v9.2d, v30.2s, v22.2s
+  smaddl x22, w11, w6, x22
+  smlal2 v19.2d, v21.4s, v20.4s
+  ldr w4, [x1, #244]
+  smlal2 v4.2d, v21.4s, v22.4s
+  smaddl x16, w17, w10, x16
+  smlal2 v9.2d, v2.4s, v20.4s
+  smaddl x15, w17, w24, x15
+  smlal v4.2d, v21.2s, v22.2s
+  smaddl x19, w17, w4, x19
+  smlal v1.2d, v13.2s, v17.s[2]
+  smaddl x22, w17, w30, x22
+  smlal2 v1.2d, v13.4s, v17.s[1]
+  ldr w6, [x1, #236]
+  smlal v1.2d, v6.2s, v17.s[0]
+  smaddl x16, w28, w4, x16
+  smlal2 v1.2d, v6.4s, v18.s[3]
+  smaddl x15, w28, w10, x15
+  smlal v1.2d, v23.2s, v18.s[2]
+  smaddl x19, w28, w6, x19
+  smlal2 v1.2d, v23.4s, v18.s[1]
+  smaddl x22, w28, w24, x22
+  smlal v1.2d, v5.2s, v18.s[0]
+  ldr w30, [x1, #228]
+  smlal2 v1.2d, v5.4s, v10.s[3]
+  smaddl x16, w20, w6, x16
+  smlal v1.2d, v26.2s, v10.s[2]
+  smaddl x15, w20, w4, x15
+  smlal2 v1.2d, v26.4s, v10.s[1]
+  smaddl x19, w20, w30, x19
+  smlal v1.2d, v31.2s, v10.s[0]
+  smaddl x22, w20, w10, x22
+  smlal2 v1.2d, v31.4s, v11.s[3]
+  smaddl x19, w7, w13, x19
+  smlal v1.2d, v16.2s, v11.s[2]
+  smaddl x16, w7, w30, x16
+  smlal2 v1.2d, v16.4s, v11.s[1]
+  smaddl x15, w7, w6, x15
+  smlal v1.2d, v27.2s, v11.s[0]
+  smaddl x22, w7, w4, x22
+  smlal2 v1.2d, v27.4s, v0.s[3]
+  ldr w10, [sp, #736]
+  smlal v1.2d, v8.2s, v0.s[2]
+  ldr w24, [x1, #212]
+  smlal2 v1.2d, v8.4s, v0.s[1]
+  smlal v1.2d, v14.2s, v0.s[0]
+  smaddl x16, w10, w13, x16
+  ldr q2, [sp, #768]
+  smlal v19.2d, v13.2s, v17.s[3]
+  smaddl x19, w10, w24, x19
+  smlal2 v19.2d, v13.4s, v17.s[2]
+  smaddl x15, w10, w30, x15
+  srsra v1.2d, v2.2d, #27
+  smaddl x22, w10, w6, x22
+  smlal v19.2d, v6.2s, v17.s[1]
+  ldr w4, [x1, #204]
+  smlal2 v19.2d, v6.4s, v17.s[0]
+  smaddl x16, w25, w24, x16
+  smlal v19.2d, v23.2s, v18.s[3]
+  smaddl x15, w25, w13, x15
+  smlal2 v19.2d, v23.4s, v18.s[2]
+  smaddl x19, w25, w4, x19
+  smlal v19.2d, v5.2s, v18.s[1]
+  smaddl x22, w25, w30, x22
+  smlal2 v19.2d, v5.4s, v18.s[0]
+  smaddl x19, w21, w14, x19
+  smlal v19.2d, v26.2s, v10.s[3]
+  smaddl x16, w21, w4, x16
+  smlal2 v19.2d, v26.4s, v10.s[2]
+  smaddl x15, w21, w24, x15
+  smlal v19.2d, v31.2s, v10.s[1]
+  smaddl x22, w21, w13, x22
+  smlal2 v19.2d, v31.4s, v10.s[0]
+  smlal v19.2d, v16.2s, v11.s[3]
+  smaddl x19, w12, w5, x19
+  smlal2 v19.2d, v16.4s, v11.s[2]
+  smaddl x16, w12, w14, x16
+  smlal v19.2d, v27.2s, v11.s[1]
+  smlal2 v19.2d, v27.4s, v11.s[0]
+  smaddl x15, w12, w4, x15
+  smlal v19.2d, v8.2s, v0.s[3]
+  smaddl x22, w12, w24, x22
+  smlal2 v19.2d, v8.4s, v0.s[2]
+  ldr w13, [x1, #176]
+  smlal v19.2d, v14.2s, v0.s[1]
+  smlal2 v19.2d, v14.4s, v0.s[0]
+  smlal2 v9.2d, v13.4s, v17.s[3]
+  sub w30, w13, w26
+  smlal v9.2d, v6.2s, v17.s[2]
+  smaddl x19, w30, w26, x19
+  smlal2 v9.2d, v6.4s, v17.s[1]
+  add w21, w30, w30
+  srsra v19.2d, v1.2d, #27
+  str w21, [sp, #848]
+  smlal v9.2d, v23.2s, v17.s[0]
+  smaddl x16, w21, w5, x16
+  smlal2 v9.2d, v23.4s, v18.s[3]
+  smaddl x15, w21, w14, x15
+  smlal v9.2d, v5.2s, v18.s[2]
+  smaddl x22, w21, w4, x22
+  uzp1 v20.4s, v1.4s, v19.4s
+  ldr w13, [x1, #184]
+  smlal2 v9.2d, v5.4s, v18.s[1]
+  shl v25.4s, v20.4s, #5
+  smlal v9.2d, v26.2s, v18.s[0]
+  sub w26, w13, w5
+  sshr v2.4s, v25.4s, #5
+  smaddl x15, w26, w5, x15
+  smlal2 v9.2d, v26.4s, v10.s[3]
+  str q2, [x0, #16]
+  smlal v9.2d, v31.2s, v10.s[2]
+  smlal2 v9.2d, v31.4s, v10.s[1]
+  smlal v9.2d, v16.2s, v10.s[0]
+  add w30, w26, w26
+  smlal2 v9.2d, v16.4s, v11.s[3]
+  smaddl x22, w30, w14, x22
+  smlal v9.2d, v27.2s, v11.s[2]
+  smlal2 v9.2d, v27.4s, v11.s[1]
+  smlal v9.2d, v8.2s, v11.s[0]
+  smlal2 v9.2d, v8.4s, v0.s[3]
+  smlal v9.2d, v14.2s, v0.s[2]
+  smlal2 v9.2d, v14.4s, v0.s[1]
+  ldr q1, [sp, #432]
+  smlal v4.2d, v6.2s, v17.s[3]
+  smlal2 v4.2d, v6.4s, v17.s[2]
+  smlal v9.2d, v1.2s, v0.s[0]
+  smlal v4.2d, v23.2s, v17.s[1]
+  smlal2 v4.2d, v23.4s, v17.s[0]
+  smlal v4.2d, v5.2s, v18.s[3]
+  srsra v9.2d, v19.2d, #27
+  smlal2 v4.2d, v5.4s, v18.s[2]
+  smlal v4.2d, v26.2s, v18.s[1]
+  smlal2 v4.2d, v26.4s, v18.s[0]
+  smlal v4.2d, v31.2s, v10.s[3]
+  smlal2 v4.2d, v31.4s, v10.s[2]
+  smlal v4.2d, v16.2s, v10.s[1]
+  smlal2 v4.2d, v16.4s, v10.s[0]
+  smlal v4.2d, v27.2s, v11.s[3]
+  smlal2 v4.2d, v27.4s, v11.s[2]
+  smlal v4.2d, v8.2s, v11.s[1]
+  smlal2 v4.2d, v8.4s, v11.s[0]
+  smlal v4.2d, v14.2s, v0.s[3]
+  smlal2 v4.2d, v14.4s, v0.s[2]
+  smlal v4.2d, v1.2s, v0.s[1]
+  smlal2 v4.2d, v1.4s, v0.s[0]
+  dup v13.2d, x19
+  ldr q19, [x1, #64]
+  srsra v4.2d, v9.2d, #27
+  smlal2 v13.2d, v24.4s, v28.4s
+  add v1.4s, v19.4s, v19.4s
+  ldr q24, [x1, #80]
+  str q4, [sp, #816]
+  uzp1 v20.4s, v9.4s, v4.4s
+  smlal v13.2d, v1.2s, v28.2s
+  shl v25.4s, v20.4s, #5
+  dup v9.2d, x16
+  sshr v2.4s, v25.4s, #5
+  ext v20.16b, v1.16b, v1.16b, #8
+  str q2, [x0, #32]
+  smlal2 v9.2d, v20.4s, v28.4s
+  ldr q25, [sp, #608]
+  smlal v9.2d, v20.2s, v28.2s
+  dup v2.2d, x15
+  smlal2 v13.2d, v1.4s, v25.4s
+  smlal2 v2.2d, v1.4s, v28.4s
+  add v4.4s, v24.4s, v24.4s
+  dup v0.2d, x22
+  smlal v13.2d, v4.2s, v25.2s
+  ext v19.16b, v4.16b, v4.16b, #8
+  smlal v2.2d, v4.2s, v28.2s
+  smlal2 v9.2d, v19.4s, v25.4s
+  smlal2 v0.2d, v19.4s, v28.4s
+  ldr q14, [sp, #624]
+  smlal v9.2d, v19.2s, v25.2s
+  smlal2 v2.2d, v4.4s, v25.4s
+  smlal2 v13.2d, v4.4s, v14.4s
+  smlal v0.2d, v19.2s, v28.2s
+  ldr q20, [x1, #96]
+  ldr q24, [sp, #784]
+  add v8.4s, v20.4s, v20.4s
+  ldr q11, [x1, #112]
+  smlal v13.2d, v8.2s, v14.2s
+  ext v1.16b, v8.16b, v8.16b, #8
+  smlal v2.2d, v8.2s, v25.2s
+  smlal2 v9.2d, v1.4s, v14.4s
+  smlal2 v0.2d, v1.4s, v25.4s
+  smlal2 v13.2d, v8.4s, v24.4s
+  smlal v9.2d, v1.2s, v14.2s
+  smlal2 v2.2d, v8.4s, v14.4s
+  smlal v0.2d, v1.2s, v25.2s
+  add v27.4s, v11.4s, v11.4s
+  ldr q19, [sp, #640]
+  smlal v13.2d, v27.2s, v24.2s
+  ext v4.16b, v27.16b, v27.16b, #8
+  smlal v2.2d, v27.2s, v14.2s
+  smlal2 v9.2d, v4.4s, v24.4s
+  smlal2 v0.2d, v4.4s, v14.4s
+  smlal2 v13.2d, v27.4s, v19.4s
+  smlal v9.2d, v4.2s, v24.2s
+  smlal2 v2.2d, v27.4s, v24.4s
+  smlal v0.2d, v4.2s, v14.2s
+  ldr q20, [x1, #128]
+  smlal2 v9.2d, v15.4s, v19.4s
+  smlal2 v0.2d, v15.4s, v24.4s
+  add v28.4s, v20.4s, v20.4s
+  smlal v9.2d, v15.2s, v19.2s
+  smlal v13.2d, v28.2s, v19.2s
+  smlal v2.2d, v28.2s, v24.2s
+  smlal2 v13.2d, v28.4s, v3.4s
+  smlal2 v2.2d, v28.4s, v19.4s
+  smlal v0.2d, v15.2s, v24.2s
+  smlal v13.2d, v29.2s, v3.2s
+  smlal2 v9.2d, v7.4s, v3.4s
+  smlal v2.2d, v29.2s, v19.2s
+  smlal2 v0.2d, v7.4s, v19.4s
+  smlal2 v13.2d, v29.4s, v12.4s
+  smull x19, w23, w9
+  smlal v9.2d, v7.2s, v3.2s
+  smlal2 v2.2d, v29.4s, v3.4s
+  smaddl x19, w27, w8, x19
+  smlal v0.2d, v7.2s, v19.2s
+  smlal v13.2d, v30.2s, v12.2s
+  smull x13, w27, w9
+  smlal2 v9.2d, v21.4s, v12.4s
+  ldr w5, [x1, #284]
+  smlal v2.2d, v30.2s, v3.2s
+  smlal2 v0.2d, v21.4s, v3.4s
+  smlal2 v13.2d, v30.4s, v22.4s
+  smaddl x19, w11, w5, x19
+  smlal v9.2d, v21.2s, v12.2s
+  smaddl x13, w11, w8, x13
+  smlal2 v2.2d, v30.4s, v12.4s
+  smull x16, w11, w9
+  smlal v0.2d, v21.2s, v3.2s
+  ldr w26, [x1, #276]
+  ldr q11, [x1, #176]
+  ldr q3, [sp, #464]
+  smlal v13.2d, v11.2s, v22.2s
+  smaddl x19, w17, w26, x19
+  add v20.4s, v11.4s, v11.4s
+  smaddl x13, w17, w5, x13
+  smlal2 v13.2d, v6.4s, v17.s[3]
+  smaddl x16, w17, w8, x16
+  ext v29.16b, v20.16b, v20.16b, #8
+  smull x15, w17, w9
+  smlal v2.2d, v20.2s, v12.2s
+  ldr w22, [x1, #268]
+  smlal2 v9.2d, v29.4s, v22.4s
+  smaddl x13, w28, w26, x13
+  smlal2 v0.2d, v29.4s, v12.4s
+  smaddl x16, w28, w5, x16
+  smlal2 v2.2d, v11.4s, v22.4s
+  smaddl x19, w28, w22, x19
+  smlal v0.2d, v29.2s, v12.2s
+  smaddl x15, w28, w8, x15
+  smlal v13.2d, v23.2s, v17.s[2]
+  ldr w23, [x1, #260]
+  smlal2 v13.2d, v23.4s, v17.s[1]
+  smaddl x13, w20, w22, x13
+  smlal v13.2d, v5.2s, v17.s[0]
+  smaddl x16, w20, w26, x16
+  smlal2 v13.2d, v5.4s, v18.s[3]
+  smaddl x19, w20, w23, x19
+  smlal v13.2d, v26.2s, v18.s[2]
+  smaddl x15, w20, w5, x15
+  smlal2 v13.2d, v26.4s, v18.s[1]
+  ldr w27, [x1, #252]
+  smlal v13.2d, v31.2s, v18.s[0]
+  smaddl x13, w7, w23, x13
+  smlal2 v13.2d, v31.4s, v10.s[3]
+  smaddl x16, w7, w22, x16
+  smlal v13.2d, v16.2s, v10.s[2]
+  smaddl x19, w7, w27, x19
+  smlal2 v13.2d, v16.4s, v10.s[1]
+  smaddl x15, w7, w26, x15
+  ldr q22, [sp, #288]
+  ldr q11, [x3, #32]
+  smlal v13.2d, v22.2s, v10.s[0]
+  ldr w11, [x1, #244]
+  ldr q6, [sp, #368]
+  smlal2 v13.2d, v22.4s, v11.s[3]
+  smaddl x19, w10, w11, x19
+  ldr q12, [sp, #352]
+  smlal v13.2d, v6.2s, v11.s[2]
+  smaddl x13, w10, w27, x13
+  smlal2 v13.2d, v6.4s, v11.s[1]
+  smaddl x16, w10, w23, x16
+  smlal v13.2d, v12.2s, v11.s[0]
+  smaddl x15, w10, w22, x15
+  ldr q29, [x3, #16]
+  ldr q20, [sp, #432]
+  smlal2 v13.2d, v12.4s, v29.s[3]
+  smaddl x19, w25, w6, x19
+  ldr q21, [sp, #816]
+  smlal v13.2d, v20.2s, v29.s[2]
+  smaddl x13, w25, w11, x13
+  smlal2 v13.2d, v20.4s, v29.s[1]
+  smaddl x16, w25, w27, x16
+  smlal v13.2d, v3.2s, v29.s[0]
+  smaddl x15, w25, w23, x15
+  smlal v9.2d, v23.2s, v17.s[3]
+  ldr w17, [sp, #800]
+  smlal2 v9.2d, v23.4s, v17.s[2]
+  ldr w22, [x1, #228]
+  smlal v9.2d, v5.2s, v17.s[1]
+  srsra v13.2d, v21.2d, #27
+  smaddl x13, w17, w6, x13
+  smlal2 v9.2d, v5.4s, v17.s[0]
+  smaddl x19, w17, w22, x19
+  smlal v9.2d, v26.2s, v18.s[3]
+  smaddl x16, w17, w11, x16
+  smlal2 v9.2d, v26.4s, v18.s[2]
+  smaddl x15, w17, w27, x15
+  smlal v9.2d, v31.2s, v18.s[1]
+  ldr w23, [x1, #220]
+  smlal2 v9.2d, v31.4s, v18.s[0]
+  smaddl x13, w12, w22, x13
+  smlal v9.2d, v16.2s, v10.s[3]
+  smaddl x16, w12, w6, x16
+  smlal2 v9.2d, v16.4s, v10.s[2]
+  smaddl x19, w12, w23, x19
+  smlal v9.2d, v22.2s, v10.s[1]
+  smaddl x15, w12, w11, x15
+  smlal2 v9.2d, v22.4s, v10.s[0]
+  smaddl x19, w21, w24, x19
+  smlal v9.2d, v6.2s, v11.s[3]
+  smaddl x13, w21, w23, x13
+  smlal2 v9.2d, v6.4s, v11.s[2]
+  smaddl x16, w21, w22, x16
+  smlal v9.2d, v12.2s, v11.s[1]
+  smaddl x15, w21, w6, x15
+  smlal2 v9.2d, v12.4s, v11.s[0]
+  smaddl x19, w30, w4, x19
+  smlal v9.2d, v20.2s, v29.s[3]
+  smaddl x13, w30, w24, x13
+  smlal2 v9.2d, v20.4s, v29.s[2]
+  smaddl x16, w30, w23, x16
+  smlal v9.2d, v3.2s, v29.s[1]
+  smaddl x15, w30, w22, x15
+  smlal2 v9.2d, v3.4s, v29.s[0]
+  ldr w6, [x1, #192]
+  smlal2 v2.2d, v23.4s, v17.s[3]
+  smlal v2.2d, v5.2s, v17.s[2]
+  smlal2 v2.2d, v5.4s, v17.s[1]
+  sub w11, w6, w14
+  srsra v9.2d, v13.2d, #27
+  smaddl x19, w11, w14, x19
+  smlal v2.2d, v26.2s, v17.s[0]
+  add w21, w11, w11
+  smlal2 v2.2d, v26.4s, v18.s[3]
+  smaddl x13, w21, w4, x13
+  smlal v2.2d, v31.2s, v18.s[2]
+  smaddl x16, w21, w24, x16
+  uzp1 v21.4s, v13.4s, v9.4s
+  smaddl x15, w21, w23, x15
+  smlal2 v2.2d, v31.4s, v18.s[1]
+  shl v30.4s, v21.4s, #5
+  ldr w6, [x1, #200]
+  smlal v2.2d, v16.2s, v18.s[0]
+  sshr v19.4s, v30.4s, #5
+  smlal2 v2.2d, v16.4s, v10.s[3]
+  sub w14, w6, w4
+  str q19, [x0, #48]
+  smlal v2.2d, v22.2s, v10.s[2]
+  smaddl x16, w14, w4, x16
+  smlal2 v2.2d, v22.4s, v10.s[1]
+  add w11, w14, w14
+  smlal v2.2d, v6.2s, v10.s[0]
+  smaddl x15, w11, w24, x15
+  smlal2 v2.2d, v6.4s, v11.s[3]
+  smlal v2.2d, v12.2s, v11.s[2]
+  smlal2 v2.2d, v12.4s, v11.s[1]
+  smlal v2.2d, v20.2s, v11.s[0]
+  smlal2 v2.2d, v20.4s, v29.s[3]
+  smlal v2.2d, v3.2s, v29.s[2]
+  smlal2 v2.2d, v3.4s, v29.s[1]
+  ldr q13, [sp, #544]
+  smlal v0.2d, v5.2s, v17.s[3]
+  smlal2 v0.2d, v5.4s, v17.s[2]
+  smlal v2.2d, v13.2s, v29.s[0]
+  smlal v0.2d, v26.2s, v17.s[1]
+  smlal2 v0.2d, v26.4s, v17.s[0]
+  smlal v0.2d, v31.2s, v18.s[3]
+  srsra v2.2d, v9.2d, #27
+  smlal2 v0.2d, v31.4s, v18.s[2]
+  smlal v0.2d, v16.2s, v18.s[1]
+  smlal2 v0.2d, v16.4s, v18.s[0]
+  smlal v0.2d, v22.2s, v10.s[3]
+  smlal2 v0.2d, v22.4s, v10.s[2]
+  smlal v0.2d, v6.2s, v10.s[1]
+  smlal2 v0.2d, v6.4s, v10.s[0]
+  smlal v0.2d, v12.2s, v11.s[3]
+  smlal2 v0.2d, v12.4s, v11.s[2]
+  smlal v0.2d, v20.2s, v11.s[1]
+  smlal2 v0.2d, v20.4s, v11.s[0]
+  smlal v0.2d, v3.2s, v29.s[3]
+  smlal2 v0.2d, v3.4s, v29.s[2]
+  smlal v0.2d, v13.2s, v29.s[1]
+  smlal2 v0.2d, v13.4s, v29.s[0]
+  dup v23.2d, x19
+  ldr q9, [x1, #80]
+  srsra v0.2d, v2.2d, #27
+  ldr q29, [sp, #832]
+  add v13.4s, v9.4s, v9.4s
+  uzp1 v21.4s, v2.4s, v0.4s
+  smlal2 v23.2d, v13.4s, v29.4s
+  shl v30.4s, v21.4s, #5
+  smlal v23.2d, v8.2s, v29.2s
+  sshr v19.4s, v30.4s, #5
+  dup v2.2d, x13
+  str q19, [x0, #64]
+  smlal2 v2.2d, v1.4s, v29.4s
+  smlal2 v23.2d, v8.4s, v25.4s
+  smlal v2.2d, v1.2s, v29.2s
+  dup v21.2d, x16
+  smlal v23.2d, v27.2s, v25.2s
+  smlal2 v21.2d, v8.4s, v29.4s
+  smlal2 v2.2d, v4.4s, v25.4s
+  smlal v21.2d, v27.2s, v29.2s
+  dup v30.2d, x15
+  smlal2 v23.2d, v27.4s, v14.4s
+  smlal2 v30.2d, v4.4s, v29.4s
+  smlal v2.2d, v4.2s, v25.2s
+  smlal2 v21.2d, v27.4s, v25.4s
+  smlal v30.2d, v4.2s, v29.2s
+  smlal v23.2d, v28.2s, v14.2s
+  smlal2 v2.2d, v15.4s, v14.4s
+  smlal v21.2d, v28.2s, v25.2s
+  smlal2 v30.2d, v15.4s, v25.4s
+  smlal2 v23.2d, v28.4s, v24.4s
+  smlal v2.2d, v15.2s, v14.2s
+  smlal2 v21.2d, v28.4s, v14.4s
+  smlal v30.2d, v15.2s, v25.2s
+  ldr q19, [x1, #144]
+  smlal2 v2.2d, v7.4s, v24.4s
+  smlal2 v30.2d, v7.4s, v14.4s
+  add v9.4s, v19.4s, v19.4s
+  ldr q13, [sp, #640]
+  smlal v23.2d, v9.2s, v24.2s
+  smlal v21.2d, v9.2s, v14.2s
+  smlal2 v23.2d, v9.4s, v13.4s
+  smlal v2.2d, v7.2s, v24.2s
+  smlal2 v21.2d, v9.4s, v24.4s
+  smlal v30.2d, v7.2s, v14.2s
+  ldr q1, [x1, #160]
+  ldr q19, [sp, #656]
+  add v8.4s, v1.4s, v1.4s
+  ldr q25, [x1, #176]
+  smlal v23.2d, v8.2s, v13.2s
+  ext v4.16b, v8.16b, v8.16b, #8
+  smlal v21.2d, v8.2s, v24.2s
+  smlal2 v2.2d, v4.4s, v13.4s
+  smlal2 v30.2d, v4.4s, v24.4s
+  smlal2 v23.2d, v8.4s, v19.4s
+  smlal v2.2d, v4.2s, v13.2s
+  smlal2 v21.2d, v8.4s, v13.4s
+  smlal v30.2d, v4.2s, v24.2s
+  add v15.4s, v25.4s, v25.4s
+  ldr q1, [sp, #496]
+  smlal v23.2d, v15.2s, v19.2s
+  ext v9.16b, v15.16b, v15.16b, #8
+  smlal v21.2d, v15.2s, v13.2s
+  smlal2 v2.2d, v9.4s, v19.4s
+  smlal2 v30.2d, v9.4s, v13.4s
+  smull x19, w28, w9
+  smlal2 v23.2d, v15.4s, v1.4s
+  smlal v2.2d, v9.2s, v19.2s
+  smaddl x19, w20, w8, x19
+  smlal2 v21.2d, v15.4s, v19.4s
+  smull x6, w20, w9
+  smlal v30.2d, v9.2s, v13.2s
+  ldr q14, [x1, #192]
+  ldr q25, [x3, #16]
+  smlal v23.2d, v14.2s, v1.2s
+  smaddl x19, w7, w5, x19
+  add v8.4s, v14.4s, v14.4s
+  smaddl x6, w7, w8, x6
+  smlal2 v23.2d, v5.4s, v17.s[3]
+  smull x4, w7, w9
+  ext v7.16b, v8.16b, v8.16b, #8
+  smaddl x19, w10, w26, x19
+  smlal v21.2d, v8.2s, v19.2s
+  smaddl x6, w10, w5, x6
+  smlal2 v2.2d, v7.4s, v1.4s
+  smaddl x4, w10, w8, x4
+  smlal2 v30.2d, v7.4s, v19.4s
+  smull x13, w10, w9
+  smlal2 v21.2d, v14.4s, v1.4s
+  smlal v30.2d, v7.2s, v19.2s
+  ldr w14, [x1, #268]
+  smlal v23.2d, v26.2s, v17.s[2]
+  smlal2 v23.2d, v26.4s, v17.s[1]
+  smaddl x6, w25, w26, x6
+  smlal v23.2d, v31.2s, v17.s[0]
+  smaddl x19, w25, w14, x19
+  smlal2 v23.2d, v31.4s, v18.s[3]
+  smaddl x4, w25, w5, x4
+  smlal v23.2d, v16.2s, v18.s[2]
+  smaddl x13, w25, w8, x13
+  smlal2 v23.2d, v16.4s, v18.s[1]
+  ldr w16, [x1, #260]
+  smlal v23.2d, v22.2s, v18.s[0]
+  smlal2 v23.2d, v22.4s, v10.s[3]
+  smaddl x6, w17, w14, x6
+  smlal v23.2d, v6.2s, v10.s[2]
+  smaddl x19, w17, w16, x19
+  smlal2 v23.2d, v6.4s, v10.s[1]
+  smaddl x4, w17, w26, x4
+  smlal v23.2d, v12.2s, v10.s[0]
+  smaddl x13, w17, w5, x13
+  smlal2 v23.2d, v12.4s, v11.s[3]
+  smaddl x19, w12, w27, x19
+  smlal v23.2d, v20.2s, v11.s[2]
+  smaddl x6, w12, w16, x6
+  smlal2 v23.2d, v20.4s, v11.s[1]
+  smaddl x4, w12, w14, x4
+  smlal v23.2d, v3.2s, v11.s[0]
+  smaddl x13, w12, w26, x13
+  smlal2 v23.2d, v3.4s, v25.s[3]
+  ldr q1, [sp, #544]
+  ldr q14, [sp, #592]
+  smlal v23.2d, v1.2s, v25.s[2]
+  ldr w15, [sp, #848]
+  smlal2 v23.2d, v1.4s, v25.s[1]
+  ldr w28, [x1, #244]
+  smlal v23.2d, v14.2s, v25.s[0]
+  smlal v2.2d, v26.2s, v17.s[3]
+  smaddl x6, w15, w27, x6
+  smlal2 v2.2d, v26.4s, v17.s[2]
+  smaddl x19, w15, w28, x19
+  smlal v2.2d, v31.2s, v17.s[1]
+  smaddl x4, w15, w16, x4
+  srsra v23.2d, v0.2d, #27
+  smaddl x13, w15, w14, x13
+  smlal2 v2.2d, v31.4s, v17.s[0]
+  ldr w20, [x1, #236]
+  smlal v2.2d, v16.2s, v18.s[3]
+  smaddl x6, w30, w28, x6
+  smlal2 v2.2d, v16.4s, v18.s[2]
+  smaddl x4, w30, w27, x4
+  smlal v2.2d, v22.2s, v18.s[1]
+  smaddl x19, w30, w20, x19
+  smlal2 v2.2d, v22.4s, v18.s[0]
+  smaddl x13, w30, w16, x13
+  smlal v2.2d, v6.2s, v10.s[3]
+  smaddl x19, w21, w22, x19
+  smlal2 v2.2d, v6.4s, v10.s[2]
+  smaddl x6, w21, w20, x6
+  smlal v2.2d, v12.2s, v10.s[1]
+  smaddl x4, w21, w28, x4
+  smlal2 v2.2d, v12.4s, v10.s[0]
+  smaddl x13, w21, w27, x13
+  smlal v2.2d, v20.2s, v11.s[3]
+  smaddl x19, w11, w23, x19
+  smlal2 v2.2d, v20.4s, v11.s[2]
+  smaddl x6, w11, w22, x6
+  smlal v2.2d, v3.2s, v11.s[1]
+  smlal2 v2.2d, v3.4s, v11.s[0]
+  smaddl x4, w11, w20, x4
+  smlal v2.2d, v1.2s, v25.s[3]
+  smaddl x13, w11, w28, x13
+  smlal2 v2.2d, v1.4s, v25.s[2]
+  smlal v2.2d, v14.2s, v25.s[1]
+  ldr w7, [x1, #208]
+  smlal2 v2.2d, v14.4s, v25.s[0]
+  smlal2 v21.2d, v26.4s, v17.s[3]
+  smlal v21.2d, v31.2s, v17.s[2]
+  sub w10, w7, w24
+  smlal2 v21.2d, v31.4s, v17.s[1]
+  smaddl x19, w10, w24, x19
+  srsra v2.2d, v23.2d, #27
+  add w27, w10, w10
+  smlal v21.2d, v16.2s, v17.s[0]
+  smaddl x6, w27, w23, x6
+  smlal2 v21.2d, v16.4s, v18.s[3]
+  smaddl x4, w27, w22, x4
+  smlal v21.2d, v22.2s, v18.s[2]
+  smaddl x13, w27, w20, x13
+  uzp1 v5.4s, v23.4s, v2.4s
+  ldr w7, [x1, #216]
+  smlal2 v21.2d, v22.4s, v18.s[1]
+  shl v0.4s, v5.4s, #5
+  smlal v21.2d, v6.2s, v18.s[0]
+  sub w24, w7, w23
+  sshr v19.4s, v0.4s, #5
+  smaddl x4, w24, w23, x4
+  smlal2 v21.2d, v6.4s, v10.s[3]
+  str q19, [x0, #80]
+  smlal v21.2d, v12.2s, v10.s[2]
+  add w10, w24, w24
+  smlal2 v21.2d, v12.4s, v10.s[1]
+  smaddl x13, w10, w22, x13
+  smlal v21.2d, v20.2s, v10.s[0]
+  smlal2 v21.2d, v20.4s, v11.s[3]
+  smlal v21.2d, v3.2s, v11.s[2]
+  smlal2 v21.2d, v3.4s, v11.s[1]
+  smlal v21.2d, v1.2s, v11.s[0]
+  smlal2 v21.2d, v1.4s, v25.s[3]
+  smlal v21.2d, v14.2s, v25.s[2]
+  smlal2 v21.2d, v14.4s, v25.s[1]
+  ldr q23, [sp, #672]
+  smlal v30.2d, v31.2s, v17.s[3]
+  smlal2 v30.2d, v31.4s, v17.s[2]
+  smlal v21.2d, v23.2s, v25.s[0]
+  smlal v30.2d, v16.2s, v17.s[1]
+  smlal2 v30.2d, v16.4s, v17.s[0]
+  smlal v30.2d, v22.2s, v18.s[3]
+  srsra v21.2d, v2.2d, #27
+  smlal2 v30.2d, v22.4s, v18.s[2]
+  smlal v30.2d, v6.2s, v18.s[1]
+  smlal2 v30.2d, v6.4s, v18.s[0]
+  smlal v30.2d, v12.2s, v10.s[3]
+  smlal2 v30.2d, v12.4s, v10.s[2]
+  smlal v30.2d, v20.2s, v10.s[1]
+  smlal2 v30.2d, v20.4s, v10.s[0]
+  smlal v30.2d, v3.2s, v11.s[3]
+  smlal2 v30.2d, v3.4s, v11.s[2]
+  smlal v30.2d, v1.2s, v11.s[1]
+  smlal2 v30.2d, v1.4s, v11.s[0]
+  smlal v30.2d, v14.2s, v25.s[3]
+  smlal2 v30.2d, v14.4s, v25.s[2]
+  smlal v30.2d, v23.2s, v25.s[1]
+  smlal2 v30.2d, v23.4s, v25.s[0]
+  dup v26.2d, x19
+  dup v2.2d, x6
+  smlal2 v26.2d, v27.4s, v29.4s
+  srsra v30.2d, v21.2d, #27
+  smlal v26.2d, v28.2s, v29.2s
+  dup v23.2d, x13
+  ldr q25, [sp, #624]
+  str q30, [sp, #864]
+  uzp1 v5.4s, v21.4s, v30.4s
+  ext v21.16b, v28.16b, v28.16b, #8
+  shl v0.4s, v5.4s, #5
+  smlal2 v2.2d, v21.4s, v29.4s
+  sshr v19.4s, v0.4s, #5
+  ldr q5, [sp, #608]
+  str q19, [x0, #96]
+  smlal v2.2d, v21.2s, v29.2s
+  smlal2 v26.2d, v28.4s, v5.4s
+  dup v0.2d, x4
+  ldr q19, [x1, #144]
+  smlal2 v0.2d, v28.4s, v29.4s
+  ldr q21, [x1, #160]
+  add v27.4s, v19.4s, v19.4s
+  ldr q28, [sp, #656]
+  smlal v26.2d, v27.2s, v5.2s
+  ext v30.16b, v27.16b, v27.16b, #8
+  smlal v0.2d, v27.2s, v29.2s
+  smlal2 v2.2d, v30.4s, v5.4s
+  smlal2 v23.2d, v30.4s, v29.4s
+  smlal2 v26.2d, v27.4s, v25.4s
+  smlal v2.2d, v30.2s, v5.2s
+  smlal2 v0.2d, v27.4s, v5.4s
+  smlal v23.2d, v30.2s, v29.2s
+  add v14.4s, v21.4s, v21.4s
+  smlal2 v2.2d, v4.4s, v25.4s
+  smlal v26.2d, v14.2s, v25.2s
+  smlal v0.2d, v14.2s, v5.2s
+  smlal2 v23.2d, v4.4s, v5.4s
+  smlal2 v26.2d, v14.4s, v24.4s
+  smlal v2.2d, v4.2s, v25.2s
+  smlal2 v0.2d, v14.4s, v25.4s
+  smlal v23.2d, v4.2s, v5.2s
+  smlal v26.2d, v15.2s, v24.2s
+  smlal2 v2.2d, v9.4s, v24.4s
+  smlal v0.2d, v15.2s, v25.2s
+  smlal2 v23.2d, v9.4s, v25.4s
+  smlal2 v26.2d, v15.4s, v13.4s
+  smlal v2.2d, v9.2s, v24.2s
+  smlal2 v0.2d, v15.4s, v24.4s
+  smlal v23.2d, v9.2s, v25.2s
+  smlal v26.2d, v8.2s, v13.2s
+  smlal2 v2.2d, v7.4s, v13.4s
+  smlal v0.2d, v8.2s, v24.2s
+  smlal2 v23.2d, v7.4s, v24.4s
+  smlal2 v26.2d, v8.4s, v28.4s
+  smlal v2.2d, v7.2s, v13.2s
+  smlal2 v0.2d, v8.4s, v13.4s
+  smlal v23.2d, v7.2s, v24.2s
+  ldr q19, [x1, #208]
+  smlal v26.2d, v19.2s, v28.2s
+  add v30.4s, v19.4s, v19.4s
+  smlal2 v26.2d, v31.4s, v17.s[3]
+  ext v21.16b, v30.16b, v30.16b, #8
+  smlal v0.2d, v30.2s, v13.2s
+  smlal2 v2.2d, v21.4s, v28.4s
+  smlal2 v23.2d, v21.4s, v13.4s
+  smlal2 v0.2d, v19.4s, v28.4s
+  smlal v23.2d, v21.2s, v13.2s
+  smull x19, w25, w9
+  smlal v26.2d, v16.2s, v17.s[2]
+  smaddl x19, w17, w8, x19
+  smlal2 v26.2d, v16.4s, v17.s[1]
+  smlal v26.2d, v22.2s, v17.s[0]
+  smull x7, w17, w9
+  smlal2 v26.2d, v22.4s, v18.s[3]
+  smaddl x19, w12, w5, x19
+  smlal v26.2d, v6.2s, v18.s[2]
+  smaddl x7, w12, w8, x7
+  smlal2 v26.2d, v6.4s, v18.s[1]
+  smlal v26.2d, v12.2s, v18.s[0]
+  smull x23, w12, w9
+  smlal2 v26.2d, v12.4s, v10.s[3]
+  smaddl x19, w15, w26, x19
+  smlal v26.2d, v20.2s, v10.s[2]
+  smlal2 v26.2d, v20.4s, v10.s[1]
+  smaddl x7, w15, w5, x7
+  smlal v26.2d, v3.2s, v10.s[0]
+  smaddl x23, w15, w8, x23
+  smlal2 v26.2d, v3.4s, v11.s[3]
+  smlal v26.2d, v1.2s, v11.s[2]
+  smull x6, w15, w9
+  smlal2 v26.2d, v1.4s, v11.s[1]
+  smaddl x19, w30, w14, x19
+  ldr q19, [sp, #592]
+  ldr q28, [x3, #16]
+  smlal v26.2d, v19.2s, v11.s[0]
+  smaddl x7, w30, w26, x7
+  ldr q31, [sp, #672]
+  smlal2 v26.2d, v19.4s, v28.s[3]
+  smaddl x23, w30, w5, x23
+  ldr q13, [sp, #704]
+  smlal v26.2d, v31.2s, v28.s[2]
+  smaddl x6, w30, w8, x6
+  smlal2 v26.2d, v31.4s, v28.s[1]
+  smaddl x19, w21, w16, x19
+  smlal v26.2d, v13.2s, v28.s[0]
+  smaddl x7, w21, w14, x7
+  ldr q21, [sp, #864]
+  smlal v2.2d, v16.2s, v17.s[3]
+  smaddl x23, w21, w26, x23
+  smlal2 v2.2d, v16.4s, v17.s[2]
+  smaddl x6, w21, w5, x6
+  srsra v26.2d, v21.2d, #27
+  ldr w24, [x1, #252]
+  smlal v2.2d, v22.2s, v17.s[1]
+  smlal2 v2.2d, v22.4s, v17.s[0]
+  smaddl x7, w11, w16, x7
+  smlal v2.2d, v6.2s, v18.s[3]
+  smaddl x19, w11, w24, x19
+  smlal2 v2.2d, v6.4s, v18.s[2]
+  smaddl x23, w11, w14, x23
+  smlal v2.2d, v12.2s, v18.s[1]
+  smaddl x6, w11, w26, x6
+  smlal2 v2.2d, v12.4s, v18.s[0]
+  smaddl x19, w27, w28, x19
+  smlal v2.2d, v20.2s, v10.s[3]
+  smaddl x7, w27, w24, x7
+  smlal2 v2.2d, v20.4s, v10.s[2]
+  smaddl x23, w27, w16, x23
+  smlal v2.2d, v3.2s, v10.s[1]
+  smaddl x6, w27, w14, x6
+  smlal2 v2.2d, v3.4s, v10.s[0]
+  smlal v2.2d, v1.2s, v11.s[3]
+  smaddl x19, w10, w20, x19
+  smlal2 v2.2d, v1.4s, v11.s[2]
+  smaddl x7, w10, w28, x7
+  smlal v2.2d, v19.2s, v11.s[1]
+  smlal2 v2.2d, v19.4s, v11.s[0]
+  smaddl x23, w10, w24, x23
+  smlal v2.2d, v31.2s, v28.s[3]
+  smaddl x6, w10, w16, x6
+  smlal2 v2.2d, v31.4s, v28.s[2]
+  smlal v2.2d, v13.2s, v28.s[1]
+  ldr w4, [x1, #224]
+  smlal2 v2.2d, v13.4s, v28.s[0]
+  smlal2 v0.2d, v16.4s, v17.s[3]
+  smlal v0.2d, v22.2s, v17.s[2]
+  sub w13, w4, w22
+  smlal2 v0.2d, v22.4s, v17.s[1]
+  smaddl x19, w13, w22, x19
+  srsra v2.2d, v26.2d, #27
+  add w25, w13, w13
+  smlal v0.2d, v6.2s, v17.s[0]
+  smaddl x7, w25, w20, x7
+  smlal2 v0.2d, v6.4s, v18.s[3]
+  smaddl x23, w25, w28, x23
+  smlal v0.2d, v12.2s, v18.s[2]
+  smaddl x6, w25, w24, x6
+  uzp1 v21.4s, v26.4s, v2.4s
+  ldr w17, [x1, #232]
+  smlal2 v0.2d, v12.4s, v18.s[1]
+  shl v30.4s, v21.4s, #5
+  smlal v0.2d, v20.2s, v18.s[0]
+  sub w12, w17, w20
+  sshr v24.4s, v30.4s, #5
+  smaddl x23, w12, w20, x23
+  smlal2 v0.2d, v20.4s, v10.s[3]
+  add w15, w12, w12
+  str q24, [x0, #112]
+  smlal v0.2d, v3.2s, v10.s[2]
+  smaddl x6, w15, w28, x6
+  smlal2 v0.2d, v3.4s, v10.s[1]
+  smlal v0.2d, v1.2s, v10.s[0]
+  smlal2 v0.2d, v1.4s, v11.s[3]
+  smlal v0.2d, v19.2s, v11.s[2]
+  smlal2 v0.2d, v19.4s, v11.s[1]
+  smlal v0.2d, v31.2s, v11.s[0]
+  smlal2 v0.2d, v31.4s, v28.s[3]
+  smlal v0.2d, v13.2s, v28.s[2]
+  smlal2 v0.2d, v13.4s, v28.s[1]
+  ldr q26, [sp, #752]
+  smlal v23.2d, v22.2s, v17.s[3]
+  smlal2 v23.2d, v22.4s, v17.s[2]
+  smlal v0.2d, v26.2s, v28.s[0]
+  smlal v23.2d, v6.2s, v17.s[1]
+  smlal2 v23.2d, v6.4s, v17.s[0]
+  smlal v23.2d, v12.2s, v18.s[3]
+  srsra v0.2d, v2.2d, #27
+  smlal2 v23.2d, v12.4s, v18.s[2]
+  smlal v23.2d, v20.2s, v18.s[1]
+  smlal2 v23.2d, v20.4s, v18.s[0]
+  smlal v23.2d, v3.2s, v10.s[3]
+  smlal2 v23.2d, v3.4s, v10.s[2]
+  smlal v23.2d, v1.2s, v10.s[1]
+  smlal2 v23.2d, v1.4s, v10.s[0]
+  smlal v23.2d, v19.2s, v11.s[3]
+  smlal2 v23.2d, v19.4s, v11.s[2]
+  smlal v23.2d, v31.2s, v11.s[1]
+  smlal2 v23.2d, v31.4s, v11.s[0]
+  smlal v23.2d, v13.2s, v28.s[3]
+  smlal2 v23.2d, v13.4s, v28.s[2]
+  smlal v23.2d, v26.2s, v28.s[1]
+  smlal2 v23.2d, v26.4s, v28.s[0]
+  dup v16.2d, x19
+  dup v2.2d, x7
+  smlal2 v16.2d, v27.4s, v29.4s
+  srsra v23.2d, v0.2d, #27
+  smlal v16.2d, v14.2s, v29.2s
+  smlal2 v2.2d, v4.4s, v29.4s
+  smlal2 v16.2d, v14.4s, v5.4s
+  uzp1 v21.4s, v0.4s, v23.4s
+  smlal v2.2d, v4.2s, v29.2s
+  shl v30.4s, v21.4s, #5
+  dup v0.2d, x23
+  sshr v24.4s, v30.4s, #5
+  smlal2 v0.2d, v14.4s, v29.4s
+  str q24, [x0, #128]
+  smlal v16.2d, v15.2s, v5.2s
+  smlal2 v2.2d, v9.4s, v5.4s
+  smlal v0.2d, v15.2s, v29.2s
+  dup v21.2d, x6
+  smlal2 v16.2d, v15.4s, v25.4s
+  smlal2 v21.2d, v9.4s, v29.4s
+  smlal v2.2d, v9.2s, v5.2s
+  smlal2 v0.2d, v15.4s, v5.4s
+  smlal v21.2d, v9.2s, v29.2s
+  smlal v16.2d, v8.2s, v25.2s
+  smlal2 v2.2d, v7.4s, v25.4s
+  smlal v0.2d, v8.2s, v5.2s
+  smlal2 v21.2d, v7.4s, v5.4s
+  ldr q30, [sp, #784]
+  smlal v2.2d, v7.2s, v25.2s
+  smlal2 v0.2d, v8.4s, v25.4s
+  smlal2 v16.2d, v8.4s, v30.4s
+  smlal v21.2d, v7.2s, v5.2s
+  ldr q24, [x1, #208]
+  ldr q14, [sp, #640]
+  add v27.4s, v24.4s, v24.4s
+  ldr q9, [x1, #224]
+  smlal v16.2d, v27.2s, v30.2s
+  ext v4.16b, v27.16b, v27.16b, #8
+  smlal v0.2d, v27.2s, v25.2s
+  smlal2 v2.2d, v4.4s, v30.4s
+  smlal2 v21.2d, v4.4s, v25.4s
+  smlal2 v16.2d, v27.4s, v14.4s
+  smlal v2.2d, v4.2s, v30.2s
+  smlal2 v0.2d, v27.4s, v30.4s
+  smlal v21.2d, v4.2s, v25.2s
+  smlal v16.2d, v9.2s, v14.2s
+  add v8.4s, v9.4s, v9.4s
+  smlal2 v16.2d, v22.4s, v17.s[3]
+  ext v15.16b, v8.16b, v8.16b, #8
+  smlal v0.2d, v8.2s, v30.2s
+  smull x4, w30, w9
+  smlal2 v2.2d, v15.4s, v14.4s
+  smlal2 v21.2d, v15.4s, v30.4s
+  smaddl x4, w21, w8, x4
+  smlal2 v0.2d, v9.4s, v14.4s
+  smull x22, w21, w9
+  smlal v21.2d, v15.2s, v30.2s
+  smaddl x4, w11, w5, x4
+  smlal v16.2d, v6.2s, v17.s[2]
+  smlal2 v16.2d, v6.4s, v17.s[1]
+  smaddl x22, w11, w8, x22
+  smlal v16.2d, v12.2s, v17.s[0]
+  smull x13, w11, w9
+  smlal2 v16.2d, v12.4s, v18.s[3]
+  smlal v16.2d, v20.2s, v18.s[2]
+  smaddl x4, w27, w26, x4
+  smlal2 v16.2d, v20.4s, v18.s[1]
+  smaddl x22, w27, w5, x22
+  smlal v16.2d, v3.2s, v18.s[0]
+  smlal2 v16.2d, v3.4s, v10.s[3]
+  smaddl x13, w27, w8, x13
+  smlal v16.2d, v1.2s, v10.s[2]
+  smull x19, w27, w9
+  smlal2 v16.2d, v1.4s, v10.s[1]
+  smaddl x4, w10, w14, x4
+  smlal v16.2d, v19.2s, v10.s[0]
+  smlal2 v16.2d, v19.4s, v11.s[3]
+  smaddl x22, w10, w26, x22
+  smlal v16.2d, v31.2s, v11.s[2]
+  smaddl x13, w10, w5, x13
+  smlal2 v16.2d, v31.4s, v11.s[1]
+  smlal v16.2d, v13.2s, v11.s[0]
+  smaddl x19, w10, w8, x19
+  smlal2 v16.2d, v13.4s, v28.s[3]
+  smaddl x4, w25, w16, x4
+  smlal v16.2d, v26.2s, v28.s[2]
+  smlal2 v16.2d, v26.4s, v28.s[1]
+  smaddl x22, w25, w14, x22
+  smlal v2.2d, v6.2s, v17.s[3]
+  smaddl x13, w25, w26, x13
+  smlal2 v2.2d, v6.4s, v17.s[2]
+  smaddl x19, w25, w5, x19
+  smlal v2.2d, v12.2s, v17.s[1]
+  srsra v16.2d, v23.2d, #27
+  smaddl x4, w15, w24, x4
+  smlal2 v2.2d, v12.4s, v17.s[0]
+  smaddl x22, w15, w16, x22
+  smlal v2.2d, v20.2s, v18.s[3]
+  smlal2 v2.2d, v20.4s, v18.s[2]
+  smaddl x13, w15, w14, x13
+  smlal v2.2d, v3.2s, v18.s[1]
+  smaddl x19, w15, w26, x19
+  smlal2 v2.2d, v3.4s, v18.s[0]
+  smlal v2.2d, v1.2s, v10.s[3]
+  ldr w17, [x1, #240]
+  smlal2 v2.2d, v1.4s, v10.s[2]
+  smlal v2.2d, v19.2s, v10.s[1]
+  smlal2 v2.2d, v19.4s, v10.s[0]
+  sub w20, w17, w28
+  smlal v2.2d, v31.2s, v11.s[3]
+  smaddl x4, w20, w28, x4
+  smlal2 v2.2d, v31.4s, v11.s[2]
+  add w7, w20, w20
+  smlal v2.2d, v13.2s, v11.s[1]
+  smaddl x22, w7, w24, x22
+  smlal2 v2.2d, v13.4s, v11.s[0]
+  smaddl x13, w7, w16, x13
+  smlal v2.2d, v26.2s, v28.s[3]
+  smaddl x19, w7, w14, x19
+  smlal2 v2.2d, v26.4s, v28.s[2]
+  smlal2 v0.2d, v6.4s, v17.s[3]
+  ldr w12, [x1, #248]
+  smlal v0.2d, v12.2s, v17.s[2]
+  smlal2 v0.2d, v12.4s, v17.s[1]
+  srsra v2.2d, v16.2d, #27
+  sub w23, w12, w24
+  smlal v0.2d, v20.2s, v17.s[0]
+  smaddl x13, w23, w24, x13
+  smlal2 v0.2d, v20.4s, v18.s[3]
+  smlal v0.2d, v3.2s, v18.s[2]
+  uzp1 v24.4s, v16.4s, v2.4s
+  add w6, w23, w23
+  smlal2 v0.2d, v3.4s, v18.s[1]
+  smaddl x19, w6, w16, x19
+  shl v9.4s, v24.4s, #5
+  smlal v0.2d, v1.2s, v18.s[0]
+  sshr v14.4s, v9.4s, #5
+  smlal2 v0.2d, v1.4s, v10.s[3]
+  str q14, [x0, #144]
+  smlal v0.2d, v19.2s, v10.s[2]
+  smlal2 v0.2d, v19.4s, v10.s[1]
+  smlal v0.2d, v31.2s, v10.s[0]
+  smlal2 v0.2d, v31.4s, v11.s[3]
+  smlal v0.2d, v13.2s, v11.s[2]
+  smlal2 v0.2d, v13.4s, v11.s[1]
+  smlal v0.2d, v26.2s, v11.s[0]
+  smlal2 v0.2d, v26.4s, v28.s[3]
+  smlal v21.2d, v12.2s, v17.s[3]
+  smlal2 v21.2d, v12.4s, v17.s[2]
+  smlal v21.2d, v20.2s, v17.s[1]
+  srsra v0.2d, v2.2d, #27
+  smlal2 v21.2d, v20.4s, v17.s[0]
+  smlal v21.2d, v3.2s, v18.s[3]
+  smlal2 v21.2d, v3.4s, v18.s[2]
+  smlal v21.2d, v1.2s, v18.s[1]
+  smlal2 v21.2d, v1.4s, v18.s[0]
+  smlal v21.2d, v19.2s, v10.s[3]
+  smlal2 v21.2d, v19.4s, v10.s[2]
+  smlal v21.2d, v31.2s, v10.s[1]
+  smlal2 v21.2d, v31.4s, v10.s[0]
+  smlal v21.2d, v13.2s, v11.s[3]
+  smlal2 v21.2d, v13.4s, v11.s[2]
+  smlal v21.2d, v26.2s, v11.s[1]
+  smlal2 v21.2d, v26.4s, v11.s[0]
+  dup v24.2d, x4
+  ldr q9, [x1, #176]
+  srsra v21.2d, v0.2d, #27
+  ldr q6, [x1, #192]
+  add v14.4s, v9.4s, v9.4s
+  uzp1 v22.4s, v0.4s, v21.4s
+  smlal2 v24.2d, v14.4s, v29.4s
+  shl v23.4s, v22.4s, #5
+  add v28.4s, v6.4s, v6.4s
+  sshr v16.4s, v23.4s, #5
+  smlal v24.2d, v28.2s, v29.2s
+  str q16, [x0, #160]
+  dup v2.2d, x22
+  smlal2 v24.2d, v28.4s, v5.4s
+  smlal2 v2.2d, v7.4s, v29.4s
+  smlal v2.2d, v7.2s, v29.2s
+  dup v0.2d, x13
+  smlal v24.2d, v27.2s, v5.2s
+  smlal2 v0.2d, v28.4s, v29.4s
+  smlal2 v2.2d, v4.4s, v5.4s
+  smlal v0.2d, v27.2s, v29.2s
+  dup v22.2d, x19
+  smlal2 v24.2d, v27.4s, v25.4s
+  smlal2 v22.2d, v4.4s, v29.4s
+  smlal v2.2d, v4.2s, v5.2s
+  smlal2 v0.2d, v27.4s, v5.4s
+  smlal v22.2d, v4.2s, v29.2s
+  smlal v24.2d, v8.2s, v25.2s
+  smlal2 v2.2d, v15.4s, v25.4s
+  smlal v0.2d, v8.2s, v5.2s
+  smlal2 v22.2d, v15.4s, v5.4s
+  smlal2 v24.2d, v8.4s, v30.4s
+  smlal v2.2d, v15.2s, v25.2s
+  smlal2 v0.2d, v8.4s, v25.4s
+  smlal v22.2d, v15.2s, v5.2s
+  ldr q23, [x1, #240]
+  smlal v24.2d, v23.2s, v30.2s
+  smull x30, w10, w9
+  add v16.4s, v23.4s, v23.4s
+  smaddl x30, w25, w8, x30
+  smlal2 v24.2d, v12.4s, v17.s[3]
+  smull x21, w25, w9
+  ext v9.16b, v16.16b, v16.16b, #8
+  smlal v0.2d, v16.2s, v25.2s
+  smaddl x30, w15, w5, x30
+  smlal2 v2.2d, v9.4s, v30.4s
+  smaddl x21, w15, w8, x21
+  smlal2 v22.2d, v9.4s, v25.4s
+  smlal2 v0.2d, v23.4s, v30.4s
+  smull x11, w15, w9
+  smlal v22.2d, v9.2s, v25.2s
+  smaddl x30, w7, w26, x30
+  smlal v24.2d, v20.2s, v17.s[2]
+  smlal2 v24.2d, v20.4s, v17.s[1]
+  smaddl x21, w7, w5, x21
+  smlal v24.2d, v3.2s, v17.s[0]
+  smaddl x11, w7, w8, x11
+  smlal2 v24.2d, v3.4s, v18.s[3]
+  smull x27, w7, w9
+  smlal v24.2d, v1.2s, v18.s[2]
+  smlal2 v24.2d, v1.4s, v18.s[1]
+  smaddl x30, w6, w14, x30
+  smlal v24.2d, v19.2s, v18.s[0]
+  smaddl x21, w6, w26, x21
+  smlal2 v24.2d, v19.4s, v10.s[3]
+  smlal v24.2d, v31.2s, v10.s[2]
+  smaddl x11, w6, w5, x11
+  smlal2 v24.2d, v31.4s, v10.s[1]
+  smaddl x27, w6, w8, x27
+  smlal v24.2d, v13.2s, v10.s[0]
+  smlal2 v24.2d, v13.4s, v11.s[3]
+  ldr w17, [x1, #256]
+  smlal v24.2d, v26.2s, v11.s[2]
+  smlal2 v24.2d, v26.4s, v11.s[1]
+  smlal v2.2d, v20.2s, v17.s[3]
+  sub w28, w17, w16
+  smlal2 v2.2d, v20.4s, v17.s[2]
+  smaddl x30, w28, w16, x30
+  smlal v2.2d, v3.2s, v17.s[1]
+  add w20, w28, w28
+  srsra v24.2d, v21.2d, #27
+  smaddl x21, w20, w14, x21
+  smlal2 v2.2d, v3.4s, v17.s[0]
+  smaddl x11, w20, w26, x11
+  smlal v2.2d, v1.2s, v18.s[3]
+  smaddl x27, w20, w5, x27
+  smlal2 v2.2d, v1.4s, v18.s[2]
+  ldr w4, [x1, #264]
+  smlal v2.2d, v19.2s, v18.s[1]
+  smlal2 v2.2d, v19.4s, v18.s[0]
+  smlal v2.2d, v31.2s, v10.s[3]
+  sub w12, w4, w14
+  smlal2 v2.2d, v31.4s, v10.s[2]
+  smaddl x11, w12, w14, x11
+  smlal v2.2d, v13.2s, v10.s[1]
+  add w24, w12, w12
+  smlal2 v2.2d, v13.4s, v10.s[0]
+  smaddl x27, w24, w26, x27
+  smlal v2.2d, v26.2s, v11.s[3]
+  smlal2 v2.2d, v26.4s, v11.s[2]
+  smlal2 v0.2d, v20.4s, v17.s[3]
+  smlal v0.2d, v3.2s, v17.s[2]
+  smlal2 v0.2d, v3.4s, v17.s[1]
+  srsra v2.2d, v24.2d, #27
+  smlal v0.2d, v1.2s, v17.s[0]
+  smlal2 v0.2d, v1.4s, v18.s[3]
+  smlal v0.2d, v19.2s, v18.s[2]
+  uzp1 v14.4s, v24.4s, v2.4s
+  smlal2 v0.2d, v19.4s, v18.s[1]
+  shl v6.4s, v14.4s, #5
+  smlal v0.2d, v31.2s, v18.s[0]
+  sshr v7.4s, v6.4s, #5
+  smlal2 v0.2d, v31.4s, v10.s[3]
+  str q7, [x0, #176]
+  smlal v0.2d, v13.2s, v10.s[2]
+  smlal2 v0.2d, v13.4s, v10.s[1]
+  smlal v0.2d, v26.2s, v10.s[0]
+  smlal2 v0.2d, v26.4s, v11.s[3]
+  smlal v22.2d, v3.2s, v17.s[3]
+  smlal2 v22.2d, v3.4s, v17.s[2]
+  smlal v22.2d, v1.2s, v17.s[1]
+  srsra v0.2d, v2.2d, #27
+  smlal2 v22.2d, v1.4s, v17.s[0]
+  smlal v22.2d, v19.2s, v18.s[3]
+  smlal2 v22.2d, v19.4s, v18.s[2]
+  smlal v22.2d, v31.2s, v18.s[1]
+  smlal2 v22.2d, v31.4s, v18.s[0]
+  smlal v22.2d, v13.2s, v10.s[3]
+  smlal2 v22.2d, v13.4s, v10.s[2]
+  smlal v22.2d, v26.2s, v10.s[1]
+  smlal2 v22.2d, v26.4s, v10.s[0]
+  dup v30.2d, x30
+  dup v12.2d, x21
+  smlal2 v30.2d, v27.4s, v29.4s
+  srsra v22.2d, v0.2d, #27
+  smlal v30.2d, v8.2s, v29.2s
+  smlal2 v12.2d, v15.4s, v29.4s
+  smlal2 v30.2d, v8.4s, v5.4s
+  uzp1 v28.4s, v0.4s, v22.4s
+  smlal v12.2d, v15.2s, v29.2s
+  shl v4.4s, v28.4s, #5
+  dup v21.2d, x11
+  sshr v23.4s, v4.4s, #5
+  smlal2 v21.2d, v8.4s, v29.4s
+  str q23, [x0, #192]
+  smlal v30.2d, v16.2s, v5.2s
+  smlal2 v12.2d, v9.4s, v5.4s
+  smlal v21.2d, v16.2s, v29.2s
+  dup v24.2d, x27
+  smlal2 v30.2d, v16.4s, v25.4s
+  smlal2 v24.2d, v9.4s, v29.4s
+  smull x22, w6, w9
+  smlal v12.2d, v9.2s, v5.2s
+  smaddl x22, w20, w8, x22
+  smlal2 v21.2d, v16.4s, v5.4s
+  smlal v24.2d, v9.2s, v29.2s
+  smull x23, w20, w9
+  ldr q14, [x1, #256]
+  smlal v30.2d, v14.2s, v25.2s
+  smaddl x22, w24, w5, x22
+  add v6.4s, v14.4s, v14.4s
+  smaddl x23, w24, w8, x23
+  smlal2 v30.2d, v3.4s, v17.s[3]
+  smull x13, w24, w9
+  ext v7.16b, v6.16b, v6.16b, #8
+  smlal v21.2d, v6.2s, v5.2s
+  ldr w19, [x1, #272]
+  smlal2 v12.2d, v7.4s, v25.4s
+  smlal2 v24.2d, v7.4s, v5.4s
+  smlal2 v21.2d, v14.4s, v25.4s
+  sub w10, w19, w26
+  smlal v24.2d, v7.2s, v5.2s
+  smaddl x22, w10, w26, x22
+  smlal v30.2d, v1.2s, v17.s[2]
+  add w25, w10, w10
+  smlal2 v30.2d, v1.4s, v17.s[1]
+  smaddl x23, w25, w5, x23
+  smlal v30.2d, v19.2s, v17.s[0]
+  smaddl x13, w25, w8, x13
+  smlal2 v30.2d, v19.4s, v18.s[3]
+  smull x15, w25, w9
+  smlal v30.2d, v31.2s, v18.s[2]
+  ldr w7, [x1, #280]
+  smlal2 v30.2d, v31.4s, v18.s[1]
+  smlal v30.2d, v13.2s, v18.s[0]
+  smlal2 v30.2d, v13.4s, v10.s[3]
+  sub w17, w7, w5
+  smlal v30.2d, v26.2s, v10.s[2]
+  smaddl x13, w17, w5, x13
+  smlal2 v30.2d, v26.4s, v10.s[1]
+  add w16, w17, w17
+  smlal v12.2d, v1.2s, v17.s[3]
+  smaddl x15, w16, w8, x15
+  smlal2 v12.2d, v1.4s, v17.s[2]
+  smlal v12.2d, v19.2s, v17.s[1]
+  srsra v30.2d, v22.2d, #27
+  smlal2 v12.2d, v19.4s, v17.s[0]
+  smlal v12.2d, v31.2s, v18.s[3]
+  smlal2 v12.2d, v31.4s, v18.s[2]
+  smlal v12.2d, v13.2s, v18.s[1]
+  smlal2 v12.2d, v13.4s, v18.s[0]
+  smlal v12.2d, v26.2s, v10.s[3]
+  smlal2 v12.2d, v26.4s, v10.s[2]
+  smlal2 v21.2d, v1.4s, v17.s[3]
+  smlal v21.2d, v19.2s, v17.s[2]
+  smlal2 v21.2d, v19.4s, v17.s[1]
+  srsra v12.2d, v30.2d, #27
+  smlal v21.2d, v31.2s, v17.s[0]
+  smlal2 v21.2d, v31.4s, v18.s[3]
+  smlal v21.2d, v13.2s, v18.s[2]
+  uzp1 v20.4s, v30.4s, v12.4s
+  smlal2 v21.2d, v13.4s, v18.s[1]
+  shl v11.4s, v20.4s, #5
+  smlal v21.2d, v26.2s, v18.s[0]
+  sshr v2.4s, v11.4s, #5
+  smlal2 v21.2d, v26.4s, v10.s[3]
+  str q2, [x0, #208]
+  smlal v24.2d, v19.2s, v17.s[3]
+  smlal2 v24.2d, v19.4s, v17.s[2]
+  srsra v21.2d, v12.2d, #27
+  smlal v24.2d, v31.2s, v17.s[1]
+  smlal2 v24.2d, v31.4s, v17.s[0]
+  smlal v24.2d, v13.2s, v18.s[3]
+  smlal2 v24.2d, v13.4s, v18.s[2]
+  smlal v24.2d, v26.2s, v18.s[1]
+  smlal2 v24.2d, v26.4s, v18.s[0]
+  dup v23.2d, x22
+  dup v27.2d, x23
+  smlal2 v23.2d, v16.4s, v29.4s
+  srsra v24.2d, v21.2d, #27
+  smull x28, w16, w9
+  smlal v23.2d, v6.2s, v29.2s
+  ldr w30, [x1, #288]
+  smlal2 v27.2d, v7.4s, v29.4s
+  smlal2 v23.2d, v6.4s, v5.4s
+  uzp1 v0.4s, v21.4s, v24.4s
+  sub w4, w30, w8
+  smlal v27.2d, v7.2s, v29.2s
+  smaddl x28, w4, w8, x28
+  shl v28.4s, v0.4s, #5
+  add w14, w4, w4
+  dup v15.2d, x13
+  smull x21, w14, w9
+  sshr v4.4s, v28.4s, #5
+  ldr w12, [x1, #296]
+  smlal2 v15.2d, v6.4s, v29.4s
+  str q4, [x0, #224]
+  ldr q8, [x1, #272]
+  sub w11, w12, w9
+  dup v14.2d, x15
+  smull x27, w11, w9
+  dup v1.2d, x28
+  smlal v23.2d, v8.2s, v5.2s
+  add v9.4s, v8.4s, v8.4s
+  smlal2 v23.2d, v19.4s, v17.s[3]
+  ext v25.16b, v9.16b, v9.16b, #8
+  smlal v15.2d, v9.2s, v29.2s
+  smlal2 v27.2d, v25.4s, v5.4s
+  smlal2 v14.2d, v25.4s, v29.4s
+  smlal2 v15.2d, v8.4s, v5.4s
+  smlal v14.2d, v25.2s, v29.2s
+  smlal v23.2d, v31.2s, v17.s[2]
+  smlal2 v23.2d, v31.4s, v17.s[1]
+  smlal v23.2d, v13.2s, v17.s[0]
+  smlal2 v23.2d, v13.4s, v18.s[3]
+  smlal v23.2d, v26.2s, v18.s[2]
+  smlal2 v23.2d, v26.4s, v18.s[1]
+  smlal v27.2d, v31.2s, v17.s[3]
+  smlal2 v27.2d, v31.4s, v17.s[2]
+  smlal v27.2d, v13.2s, v17.s[1]
+  srsra v23.2d, v24.2d, #27
+  smlal2 v27.2d, v13.4s, v17.s[0]
+  smlal v27.2d, v26.2s, v18.s[3]
+  smlal2 v27.2d, v26.4s, v18.s[2]
+  smlal2 v15.2d, v31.4s, v17.s[3]
+  smlal v15.2d, v13.2s, v17.s[2]
+  smlal2 v15.2d, v13.4s, v17.s[1]
+  srsra v27.2d, v23.2d, #27
+  ldp x19, x20, [sp, #64]
+  smlal v15.2d, v26.2s, v17.s[0]
+  ldp x23, x24, [sp, #96]
+  smlal2 v15.2d, v26.4s, v18.s[3]
+  ldp x25, x26, [sp, #112]
+  smlal v14.2d, v13.2s, v17.s[3]
+  ldr x30, [sp, #144]
+  uzp1 v3.4s, v23.4s, v27.4s
+  smlal2 v14.2d, v13.4s, v17.s[2]
+  shl v22.4s, v3.4s, #5
+  srsra v15.2d, v27.2d, #27
+  sshr v30.4s, v22.4s, #5
+  smlal v14.2d, v26.2s, v17.s[1]
+  str q30, [x0, #240]
+  smlal2 v14.2d, v26.4s, v17.s[0]
+  smlal2 v1.2d, v9.4s, v29.4s
+  ldr q10, [x1, #288]
+  srsra v14.2d, v15.2d, #27
+  dup v12.2d, x21
+  ldp x21, x22, [sp, #80]
+  smlal v1.2d, v10.2s, v29.2s
+  add v21.4s, v10.4s, v10.4s
+  uzp1 v20.4s, v15.4s, v14.4s
+  ext v0.16b, v21.16b, v21.16b, #8
+  shl v11.4s, v20.4s, #5
+  smlal2 v12.2d, v0.4s, v29.4s
+  sshr v2.4s, v11.4s, #5
+  dup v28.2d, x27
+  ldp x27, x28, [sp, #128]
+  str q2, [x0, #256]
+  smlal2 v28.2d, v10.4s, v29.4s
+  ldp d10, d11, [sp, #16]
+  smlal2 v1.2d, v13.4s, v17.s[3]
+  smlal v1.2d, v26.2s, v17.s[2]
+  smlal2 v1.2d, v26.4s, v17.s[1]
+  smlal v12.2d, v26.2s, v17.s[3]
+  smlal2 v12.2d, v26.4s, v17.s[2]
+  smlal2 v28.2d, v26.4s, v17.s[3]
+  srsra v1.2d, v14.2d, #27
+  ldp d14, d15, [sp, #48]
+  srsra v12.2d, v1.2d, #27
+  uzp1 v4.4s, v1.4s, v12.4s
+  srsra v28.2d, v12.2d, #27
+  ldp d12, d13, [sp, #32]
+  shl v16.4s, v4.4s, #5
+  sshr v7.4s, v16.4s, #5
+  srshr v6.2d, v28.2d, #27
+  str q7, [x0, #272]
+  uzp1 v5.4s, v28.4s, v6.4s
+  shl v8.4s, v5.4s, #5
+  sshr v25.4s, v8.4s, #5
+  ldp d8, d9, [sp, #0]
+  str q25, [x0, #288]
+  add sp, sp, #880
+  ret
+  .size p1008_routine_sqr, . - p1008_routine_sqr
+
 /* mul(out, a, b): out = a*b/R mod p at magnitude 1, for magnitudes of at most 4 and a product of 8. */
   .balign 16
 .Lmul_table:
@@ -5369,3133 +8496,6 @@ p1008_routine_mul:
   add sp, sp, #1152
   ret
   .size p1008_routine_mul, . - p1008_routine_mul
-
-/* sqr(out, a): out = a*a/R mod p at magnitude 1, for a magnitude of at most 2. */
-  .balign 16
-.Lsqr_table:
-  .word -1, 1, -1, 1
-  .word -22249472, 5025939, 44599851, 30243550
-  .word 18831338, 7273336, 53722052, -42842013
-  .word -3090388, -43648418, 37062414, 26282991
-  .word -38646023, 62618264, 30702867, -39493785
-  .word -54599774, 15904787, 31054469, 295
-  .global p1008_routine_sqr
-  .type p1008_routine_sqr, %function
-p1008_routine_sqr:
-  sub sp, sp, #880
-  adr x3, .Lsqr_table
-  stp d8, d9, [sp, #0]
-  stp d10, d11, [sp, #16]
-  stp d12, d13, [sp, #32]
-  stp d14, d15, [sp, #48]
-  stp x19, x20, [sp, #64]
-  stp x21, x22, [sp, #80]
-  stp x23, x24, [sp, #96]
-  stp x25, x26, [sp, #112]
-  stp x27, x28, [sp, #128]
-  str x30, [sp, #144]
-  ldp w4, w5, [x1, #0]
-  ldr w9, [x1, #12]
-  ldr w11, [x1, #20]
-  sub w6, w4, w5
-  ldr w13, [x1, #28]
-  add w8, w6, w6
-  smull x7, w6, w5
-  smull x10, w8, w9
-  ldr w15, [x1, #8]
-  ldr w19, [x1, #36]
-  ldr w21, [x1, #44]
-  sub w16, w15, w9
-  smull x12, w8, w11
-  ldr q0, [x1, #0]
-  add w17, w16, w16
-  smull x14, w8, w13
-  ldr q2, [x1, #16]
-  rev64 v1.4s, v0.4s
-  smaddl x12, w16, w9, x12
-  ldr q4, [x3, #0]
-  rev64 v3.4s, v2.4s
-  smaddl x14, w17, w11, x14
-  smull x20, w8, w19
-  ldr w23, [x1, #52]
-  mla v0.4s, v1.4s, v4.4s
-  smull x22, w8, w21
-  mla v2.4s, v3.4s, v4.4s
-  str x14, [sp, #160]
-  ldp q5, q7, [x1, #32]
-  rev64 v6.4s, v5.4s
-  smull x24, w8, w23
-  dup v17.2d, x7
-  ldr w25, [x1, #60]
-  rev64 v16.4s, v7.4s
-  smaddl x20, w17, w13, x20
-  ldr q18, [x1, #0]
-  dup v19.2d, x10
-  smull x26, w8, w25
-  smaddl x22, w17, w19, x22
-  ldr w27, [x1, #16]
-  smlal v17.2d, v18.2s, v0.2s
-  smaddl x24, w17, w21, x24
-  add v20.4s, v18.4s, v18.4s
-  smaddl x26, w17, w23, x26
-  dup v22.2d, x12
-  sub w28, w27, w11
-  ext v21.16b, v20.16b, v20.16b, #8
-  smaddl x20, w28, w11, x20
-  smlal v22.2d, v20.2s, v2.2s
-  add w30, w28, w28
-  smlal2 v19.2d, v21.4s, v0.4s
-  smaddl x22, w30, w13, x22
-  mla v5.4s, v6.4s, v4.4s
-  str x20, [sp, #152]
-  smlal2 v22.2d, v18.4s, v0.4s
-  smaddl x24, w30, w19, x24
-  smaddl x26, w30, w21, x26
-  ldr w4, [x1, #24]
-  mla v7.4s, v16.4s, v4.4s
-  ldr w15, [x1, #68]
-  ssra v19.2d, v17.2d, #27
-  ldr w16, [x1, #76]
-  sub w5, w4, w13
-  ldr w11, [x1, #84]
-  add w6, w5, w5
-  smaddl x24, w5, w13, x24
-  smaddl x26, w6, w19, x26
-  ldr w28, [x1, #92]
-  uzp1 v24.4s, v17.4s, v19.4s
-  smull x9, w8, w15
-  bic v24.4s, #248, lsl #24
-  smull x27, w8, w16
-  ssra v22.2d, v19.2d, #27
-  smull x20, w8, w11
-  smull x14, w8, w28
-  ldr w4, [x1, #32]
-  ldr w10, [x1, #100]
-  sub w13, w4, w19
-  smaddl x9, w17, w25, x9
-  dup v27.2d, x22
-  smaddl x27, w17, w15, x27
-  ldr q28, [x1, #64]
-  add w5, w13, w13
-  smlal2 v27.2d, v21.4s, v5.4s
-  smaddl x20, w17, w16, x20
-  dup v30.2d, x24
-  smaddl x14, w17, w11, x14
-  rev64 v29.4s, v28.4s
-  smaddl x9, w30, w23, x9
-  smlal v30.2d, v20.2s, v7.2s
-  smaddl x27, w30, w25, x27
-  dup v31.2d, x26
-  smaddl x20, w30, w15, x20
-  ldr q8, [x1, #80]
-  smlal2 v31.2d, v21.4s, v7.4s
-  smaddl x14, w30, w16, x14
-  smlal v27.2d, v21.2s, v5.2s
-  smaddl x9, w6, w21, x9
-  rev64 v9.4s, v8.4s
-  smaddl x27, w6, w23, x27
-  smlal2 v30.2d, v20.4s, v5.4s
-  smaddl x20, w6, w25, x20
-  smlal v31.2d, v21.2s, v7.2s
-  smaddl x14, w6, w15, x14
-  ldr q10, [x1, #16]
-  str w5, [sp, #512]
-  ldr w4, [x1, #40]
-  add v11.4s, v10.4s, v10.4s
-  smaddl x9, w13, w19, x9
-  mla v28.4s, v29.4s, v4.4s
-  smaddl x27, w5, w21, x27
-  ext v12.16b, v11.16b, v11.16b, #8
-  smaddl x20, w5, w23, x20
-  smlal v30.2d, v11.2s, v5.2s
-  smaddl x14, w5, w25, x14
-  smlal2 v27.2d, v12.4s, v2.4s
-  str x27, [sp, #168]
-  smlal2 v31.2d, v12.4s, v5.4s
-  sub w19, w4, w21
-  smlal2 v30.2d, v10.4s, v2.4s
-  smaddl x20, w19, w21, x20
-  smlal v31.2d, v12.2s, v5.2s
-  ldr x13, [sp, #160]
-  mla v8.4s, v9.4s, v4.4s
-  add w7, w19, w19
-  str x20, [sp, #176]
-  dup v23.2d, x13
-  str w7, [sp, #400]
-  ldr w4, [x1, #108]
-  smlal2 v23.2d, v21.4s, v2.4s
-  smaddl x14, w7, w23, x14
-  smlal v23.2d, v21.2s, v2.2s
-  smull x12, w8, w10
-  smull x27, w8, w4
-  dup v15.2d, x9
-  str x14, [sp, #184]
-  smlal v15.2d, v20.2s, v28.2s
-  ldr w21, [x1, #116]
-  ssra v23.2d, v22.2d, #27
-  ldr w19, [x1, #124]
-  ldr x14, [sp, #152]
-  ldr x26, [sp, #168]
-  uzp1 v25.4s, v22.4s, v23.4s
-  smull x13, w8, w21
-  bic v25.4s, #248, lsl #24
-  smull x20, w8, w19
-  dup v26.2d, x14
-  smaddl x12, w17, w28, x12
-  dup v1.2d, x26
-  smaddl x27, w17, w10, x27
-  smlal v26.2d, v20.2s, v5.2s
-  smaddl x13, w17, w4, x13
-  smlal2 v26.2d, v20.4s, v2.4s
-  smaddl x20, w17, w21, x20
-  smlal v26.2d, v10.2s, v2.2s
-  smaddl x12, w30, w11, x12
-  smlal2 v1.2d, v21.4s, v28.4s
-  smaddl x27, w30, w28, x27
-  smlal2 v15.2d, v20.4s, v7.4s
-  smaddl x13, w30, w10, x13
-  smlal v1.2d, v21.2s, v28.2s
-  smaddl x20, w30, w4, x20
-  ssra v26.2d, v23.2d, #27
-  smaddl x12, w6, w16, x12
-  ldr q0, [x1, #96]
-  smlal v15.2d, v11.2s, v7.2s
-  smaddl x27, w6, w11, x27
-  ssra v27.2d, v26.2d, #27
-  smaddl x13, w6, w28, x13
-  rev64 v18.4s, v0.4s
-  smaddl x20, w6, w10, x20
-  smlal2 v1.2d, v12.4s, v7.4s
-  smaddl x12, w5, w15, x12
-  ldr q16, [x1, #112]
-  uzp1 v13.4s, v26.4s, v27.4s
-  smaddl x27, w5, w16, x27
-  bic v13.4s, #248, lsl #24
-  smaddl x13, w5, w11, x13
-  ssra v30.2d, v27.2d, #27
-  smaddl x20, w5, w28, x20
-  rev64 v17.4s, v16.4s
-  smaddl x12, w7, w25, x12
-  smlal2 v15.2d, v11.4s, v5.4s
-  smaddl x27, w7, w15, x27
-  smlal v1.2d, v12.2s, v7.2s
-  smaddl x13, w7, w16, x13
-  ssra v31.2d, v30.2d, #27
-  smaddl x20, w7, w11, x20
-  ldr q19, [x1, #32]
-  ldr w14, [x1, #48]
-  uzp1 v14.4s, v30.4s, v31.4s
-  ldr w26, [x1, #132]
-  bic v14.4s, #248, lsl #24
-  smlal v15.2d, v19.2s, v5.2s
-  sub w22, w14, w23
-  str q14, [sp, #320]
-  add w24, w22, w22
-  add v22.4s, v19.4s, v19.4s
-  smaddl x12, w22, w23, x12
-  mla v0.4s, v18.4s, v4.4s
-  str w24, [sp, #192]
-  ext v29.16b, v22.16b, v22.16b, #8
-  smaddl x27, w24, w25, x27
-  ssra v15.2d, v31.2d, #27
-  smaddl x13, w24, w15, x13
-  smlal2 v1.2d, v29.4s, v5.4s
-  smaddl x20, w24, w16, x20
-  str q0, [sp, #336]
-  mla v16.4s, v17.4s, v4.4s
-  ldr x14, [sp, #176]
-  ldr w23, [x1, #56]
-  ssra v1.2d, v15.2d, #27
-  ldr x22, [sp, #184]
-  dup v3.2d, x14
-  smull x14, w8, w26
-  str q16, [sp, #416]
-  sub w11, w23, w25
-  smlal v3.2d, v20.2s, v8.2s
-  smaddl x13, w11, w25, x13
-  dup v6.2d, x22
-  add w9, w11, w11
-  smlal2 v3.2d, v20.4s, v28.4s
-  str w9, [sp, #200]
-  smlal2 v6.2d, v21.4s, v8.4s
-  smaddl x20, w9, w15, x20
-  smlal v6.2d, v21.2s, v8.2s
-  ldr w23, [x1, #140]
-  smlal v3.2d, v11.2s, v28.2s
-  ldr w25, [x1, #148]
-  smlal2 v6.2d, v12.4s, v28.4s
-  ldr w11, [x1, #156]
-  smlal2 v3.2d, v11.4s, v7.4s
-  smull x16, w8, w23
-  smlal v6.2d, v12.2s, v28.2s
-  smull x22, w8, w25
-  smlal v3.2d, v22.2s, v7.2s
-  smull x24, w8, w11
-  smlal2 v6.2d, v29.4s, v7.4s
-  smaddl x14, w17, w19, x14
-  smlal2 v3.2d, v19.4s, v5.4s
-  smaddl x16, w17, w26, x16
-  smlal v6.2d, v29.2s, v7.2s
-  smaddl x22, w17, w23, x22
-  uzp1 v2.4s, v15.4s, v1.4s
-  smaddl x24, w17, w25, x24
-  bic v2.4s, #248, lsl #24
-  smaddl x14, w30, w21, x14
-  ssra v3.2d, v1.2d, #27
-  smaddl x16, w30, w19, x16
-  str q2, [sp, #256]
-  dup v23.2d, x12
-  smaddl x22, w30, w26, x22
-  dup v9.2d, x27
-  smaddl x24, w30, w23, x24
-  ssra v6.2d, v3.2d, #27
-  smaddl x14, w6, w4, x14
-  smlal v23.2d, v20.2s, v0.2s
-  smaddl x16, w6, w21, x16
-  smlal2 v9.2d, v21.4s, v0.4s
-  smaddl x22, w6, w19, x22
-  dup v26.2d, x13
-  smaddl x24, w6, w26, x24
-  uzp1 v10.4s, v3.4s, v6.4s
-  smaddl x14, w5, w10, x14
-  bic v10.4s, #248, lsl #24
-  smaddl x16, w5, w4, x16
-  smlal v26.2d, v20.2s, v16.2s
-  smaddl x22, w5, w21, x22
-  str q10, [sp, #240]
-  dup v27.2d, x20
-  smaddl x24, w5, w19, x24
-  smlal2 v23.2d, v20.4s, v8.4s
-  smaddl x14, w7, w28, x14
-  smlal2 v27.2d, v21.4s, v16.4s
-  smaddl x16, w7, w10, x16
-  smlal v9.2d, v21.2s, v0.2s
-  smaddl x22, w7, w4, x22
-  smlal2 v26.2d, v20.4s, v0.4s
-  smaddl x24, w7, w21, x24
-  smlal v27.2d, v21.2s, v16.2s
-  ldr w12, [sp, #192]
-  smlal v23.2d, v11.2s, v8.2s
-  ldr w19, [x1, #84]
-  smlal2 v9.2d, v12.4s, v8.4s
-  ldr w27, [x1, #76]
-  smlal v26.2d, v11.2s, v0.2s
-  smaddl x16, w12, w28, x16
-  smlal2 v27.2d, v12.4s, v0.4s
-  smaddl x14, w12, w19, x14
-  smlal2 v23.2d, v11.4s, v28.4s
-  smaddl x22, w12, w10, x22
-  smlal v9.2d, v12.2s, v8.2s
-  smaddl x24, w12, w4, x24
-  smlal2 v26.2d, v11.4s, v8.4s
-  smaddl x14, w9, w27, x14
-  ldr q30, [x1, #128]
-  smlal v27.2d, v12.2s, v0.2s
-  smaddl x16, w9, w19, x16
-  smlal v23.2d, v22.2s, v28.2s
-  smaddl x22, w9, w28, x22
-  rev64 v18.4s, v30.4s
-  smaddl x24, w9, w10, x24
-  smlal2 v9.2d, v29.4s, v28.4s
-  ldr w13, [x1, #64]
-  smlal v26.2d, v22.2s, v8.2s
-  ldr q5, [x1, #144]
-  sub w20, w13, w15
-  smlal2 v27.2d, v29.4s, v8.4s
-  smaddl x14, w20, w15, x14
-  smlal2 v23.2d, v22.4s, v7.4s
-  add w4, w20, w20
-  rev64 v19.4s, v5.4s
-  str w4, [sp, #196]
-  smlal v9.2d, v29.2s, v28.2s
-  smaddl x16, w4, w27, x16
-  smlal2 v26.2d, v22.4s, v28.4s
-  smaddl x22, w4, w19, x22
-  smlal v27.2d, v29.2s, v8.2s
-  smaddl x24, w4, w28, x24
-  ldr q31, [x1, #48]
-  mla v30.4s, v18.4s, v4.4s
-  ldr w13, [x1, #72]
-  mla v5.4s, v19.4s, v4.4s
-  ldr w28, [x1, #164]
-  smlal v23.2d, v31.2s, v7.2s
-  add v17.4s, v31.4s, v31.4s
-  sub w15, w13, w27
-  str q30, [sp, #560]
-  add w20, w15, w15
-  ext v15.16b, v17.16b, v17.16b, #8
-  smaddl x22, w15, w27, x22
-  smlal v26.2d, v17.2s, v28.2s
-  str w20, [sp, #276]
-  smlal2 v9.2d, v15.4s, v7.4s
-  smaddl x24, w20, w19, x24
-  smlal2 v27.2d, v15.4s, v28.4s
-  smull x10, w8, w28
-  smlal2 v26.2d, v31.4s, v7.4s
-  ldr w13, [x1, #172]
-  smlal v27.2d, v15.2s, v28.2s
-  ldr w27, [x1, #180]
-  ssra v23.2d, v6.2d, #27
-  ldr w15, [x1, #188]
-  str q5, [sp, #384]
-  dup v18.2d, x14
-  smull x4, w8, w13
-  dup v7.2d, x16
-  smull x9, w8, w27
-  ssra v9.2d, v23.2d, #27
-  smull x21, w8, w15
-  smlal v18.2d, v20.2s, v30.2s
-  smaddl x10, w17, w11, x10
-  smlal2 v7.2d, v21.4s, v30.4s
-  smaddl x4, w17, w28, x4
-  dup v31.2d, x22
-  smaddl x9, w17, w13, x9
-  uzp1 v1.4s, v23.4s, v9.4s
-  smaddl x21, w17, w27, x21
-  bic v1.4s, #248, lsl #24
-  smaddl x10, w30, w25, x10
-  ssra v26.2d, v9.2d, #27
-  smaddl x4, w30, w11, x4
-  str q1, [sp, #224]
-  smlal v31.2d, v20.2s, v5.2s
-  smaddl x9, w30, w28, x9
-  dup v6.2d, x24
-  smaddl x21, w30, w13, x21
-  ssra v27.2d, v26.2d, #27
-  smaddl x10, w6, w23, x10
-  smlal2 v6.2d, v21.4s, v5.4s
-  smaddl x4, w6, w25, x4
-  smlal2 v18.2d, v20.4s, v16.4s
-  smaddl x9, w6, w11, x9
-  smlal v7.2d, v21.2s, v30.2s
-  smaddl x21, w6, w28, x21
-  uzp1 v3.4s, v26.4s, v27.4s
-  smaddl x10, w5, w26, x10
-  bic v3.4s, #248, lsl #24
-  smaddl x4, w5, w23, x4
-  smlal2 v31.2d, v20.4s, v30.4s
-  smaddl x9, w5, w25, x9
-  str q3, [sp, #208]
-  smlal v6.2d, v21.2s, v5.2s
-  smaddl x21, w5, w11, x21
-  smlal v18.2d, v11.2s, v16.2s
-  ldr w14, [x1, #124]
-  smlal2 v7.2d, v12.4s, v16.4s
-  smaddl x4, w7, w26, x4
-  smlal v31.2d, v11.2s, v30.2s
-  smaddl x9, w7, w23, x9
-  smlal2 v6.2d, v12.4s, v30.4s
-  smaddl x10, w7, w14, x10
-  smlal2 v18.2d, v11.4s, v0.4s
-  smaddl x21, w7, w25, x21
-  smlal v7.2d, v12.2s, v16.2s
-  ldr w16, [x1, #116]
-  smlal2 v31.2d, v11.4s, v16.4s
-  smaddl x4, w12, w14, x4
-  smlal v6.2d, v12.2s, v30.2s
-  smaddl x9, w12, w26, x9
-  smlal v18.2d, v22.2s, v0.2s
-  smaddl x10, w12, w16, x10
-  smlal2 v7.2d, v29.4s, v0.4s
-  smaddl x21, w12, w23, x21
-  smlal v31.2d, v22.2s, v16.2s
-  ldr w22, [sp, #200]
-  smlal2 v6.2d, v29.4s, v16.4s
-  ldr w24, [x1, #108]
-  smlal2 v18.2d, v22.4s, v8.4s
-  ldr w23, [sp, #196]
-  smlal v7.2d, v29.2s, v0.2s
-  smaddl x4, w22, w16, x4
-  smlal2 v31.2d, v22.4s, v0.4s
-  smaddl x10, w22, w24, x10
-  smlal v6.2d, v29.2s, v16.2s
-  smaddl x9, w22, w14, x9
-  smlal v18.2d, v17.2s, v8.2s
-  smaddl x21, w22, w26, x21
-  smlal2 v7.2d, v15.4s, v8.4s
-  ldr w25, [x1, #100]
-  ldr q19, [x1, #160]
-  smlal v31.2d, v17.2s, v0.2s
-  smaddl x10, w23, w25, x10
-  smlal2 v6.2d, v15.4s, v0.4s
-  smaddl x4, w23, w24, x4
-  rev64 v23.4s, v19.4s
-  smaddl x9, w23, w16, x9
-  smlal2 v18.2d, v17.4s, v28.4s
-  smaddl x21, w23, w14, x21
-  smlal v7.2d, v15.2s, v8.2s
-  ldr w26, [x1, #92]
-  ldr q9, [x1, #176]
-  smlal2 v31.2d, v17.4s, v8.4s
-  smaddl x10, w20, w26, x10
-  smlal v6.2d, v15.2s, v0.2s
-  smaddl x4, w20, w25, x4
-  rev64 v26.4s, v9.4s
-  smaddl x9, w20, w24, x9
-  ldr q3, [x1, #64]
-  mla v19.4s, v23.4s, v4.4s
-  smaddl x21, w20, w16, x21
-  mla v9.4s, v26.4s, v4.4s
-  ldr w14, [x1, #80]
-  smlal v18.2d, v3.2s, v28.2s
-  add v1.4s, v3.4s, v3.4s
-  str q19, [sp, #528]
-  sub w23, w14, w19
-  ext v10.16b, v1.16b, v1.16b, #8
-  smaddl x10, w23, w19, x10
-  smlal v31.2d, v1.2s, v8.2s
-  add w22, w23, w23
-  smlal2 v7.2d, v10.4s, v28.4s
-  str w22, [sp, #272]
-  smlal2 v6.2d, v10.4s, v8.4s
-  smaddl x4, w22, w26, x4
-  smlal2 v31.2d, v3.4s, v28.4s
-  smaddl x9, w22, w25, x9
-  smlal v6.2d, v10.2s, v8.2s
-  smaddl x21, w22, w24, x21
-  ssra v18.2d, v27.2d, #27
-  ldr w14, [x1, #88]
-  str q9, [sp, #480]
-  ldr q3, [x3, #16]
-  sub w19, w14, w26
-  ssra v7.2d, v18.2d, #27
-  smaddl x9, w19, w26, x9
-  dup v23.2d, x10
-  add w23, w19, w19
-  smlal v31.2d, v24.2s, v3.s[0]
-  smaddl x21, w23, w25, x21
-  smlal v6.2d, v24.2s, v3.s[1]
-  ldr w24, [x1, #196]
-  uzp1 v2.4s, v18.4s, v7.4s
-  ldr w14, [x1, #204]
-  bic v2.4s, #248, lsl #24
-  ldr w26, [x1, #212]
-  ssra v31.2d, v7.2d, #27
-  smull x16, w8, w24
-  str q2, [sp, #304]
-  smlal2 v6.2d, v24.4s, v3.s[0]
-  smull x22, w8, w14
-  smlal v23.2d, v20.2s, v19.2s
-  smull x20, w8, w26
-  dup v27.2d, x4
-  ldr w19, [x1, #220]
-  dup v18.2d, x9
-  smaddl x16, w17, w15, x16
-  ssra v6.2d, v31.2d, #27
-  smaddl x22, w17, w24, x22
-  smlal2 v27.2d, v21.4s, v19.4s
-  smull x12, w8, w19
-  smlal v18.2d, v20.2s, v9.2s
-  smaddl x20, w17, w14, x20
-  dup v26.2d, x21
-  smaddl x12, w17, w26, x12
-  uzp1 v28.4s, v31.4s, v6.4s
-  smaddl x16, w30, w27, x16
-  bic v28.4s, #248, lsl #24
-  smaddl x22, w30, w15, x22
-  smlal2 v26.2d, v21.4s, v9.4s
-  smaddl x20, w30, w24, x20
-  str q28, [sp, #288]
-  smlal2 v23.2d, v20.4s, v5.4s
-  smaddl x12, w30, w14, x12
-  smlal v27.2d, v21.2s, v19.2s
-  smaddl x16, w6, w13, x16
-  smlal2 v18.2d, v20.4s, v19.4s
-  smaddl x22, w6, w27, x22
-  smlal v26.2d, v21.2s, v9.2s
-  smaddl x20, w6, w15, x20
-  smlal v23.2d, v11.2s, v5.2s
-  smaddl x12, w6, w24, x12
-  smlal2 v27.2d, v12.4s, v5.4s
-  smaddl x16, w5, w28, x16
-  smlal v18.2d, v11.2s, v19.2s
-  smaddl x22, w5, w13, x22
-  smlal2 v26.2d, v12.4s, v19.4s
-  smaddl x20, w5, w27, x20
-  smlal2 v23.2d, v11.4s, v30.4s
-  smaddl x12, w5, w15, x12
-  smlal v27.2d, v12.2s, v5.2s
-  smaddl x16, w7, w11, x16
-  smlal2 v18.2d, v11.4s, v5.4s
-  smaddl x22, w7, w28, x22
-  smlal v26.2d, v12.2s, v19.2s
-  smaddl x20, w7, w13, x20
-  smlal v23.2d, v22.2s, v30.2s
-  smaddl x12, w7, w27, x12
-  smlal2 v27.2d, v29.4s, v30.4s
-  ldr w10, [sp, #192]
-  smlal v18.2d, v22.2s, v5.2s
-  ldr w4, [x1, #148]
-  smlal2 v26.2d, v29.4s, v5.4s
-  ldr w9, [sp, #200]
-  smlal2 v23.2d, v22.4s, v16.4s
-  smaddl x22, w10, w11, x22
-  smlal v27.2d, v29.2s, v30.2s
-  smaddl x16, w10, w4, x16
-  smlal2 v18.2d, v22.4s, v30.4s
-  smaddl x20, w10, w28, x20
-  smlal v26.2d, v29.2s, v5.2s
-  smaddl x12, w10, w13, x12
-  smlal v23.2d, v17.2s, v16.2s
-  ldr w21, [x1, #140]
-  smlal2 v27.2d, v15.4s, v16.4s
-  smaddl x22, w9, w4, x22
-  smlal v18.2d, v17.2s, v30.2s
-  smaddl x20, w9, w11, x20
-  smlal2 v26.2d, v15.4s, v30.4s
-  smaddl x16, w9, w21, x16
-  smlal2 v23.2d, v17.4s, v0.4s
-  smaddl x12, w9, w28, x12
-  smlal v27.2d, v15.2s, v16.2s
-  ldr w13, [sp, #196]
-  smlal2 v18.2d, v17.4s, v16.4s
-  ldr w27, [x1, #132]
-  smlal v26.2d, v15.2s, v30.2s
-  ldr w28, [sp, #276]
-  smlal v23.2d, v1.2s, v0.2s
-  smaddl x22, w13, w21, x22
-  smlal2 v27.2d, v10.4s, v0.4s
-  smaddl x16, w13, w27, x16
-  smlal v18.2d, v1.2s, v16.2s
-  smaddl x20, w13, w4, x20
-  smlal2 v26.2d, v10.4s, v16.4s
-  smaddl x12, w13, w11, x12
-  smlal2 v23.2d, v1.4s, v8.4s
-  ldr w9, [x1, #124]
-  smlal v27.2d, v10.2s, v0.2s
-  smaddl x22, w28, w27, x22
-  smlal2 v18.2d, v1.4s, v0.4s
-  smaddl x20, w28, w21, x20
-  smlal v26.2d, v10.2s, v16.2s
-  smaddl x16, w28, w9, x16
-  ldr q7, [x1, #80]
-  ldr q2, [x1, #192]
-  smlal v23.2d, v7.2s, v8.2s
-  smaddl x12, w28, w4, x12
-  add v31.4s, v7.4s, v7.4s
-  ldr w11, [sp, #272]
-  smlal v23.2d, v24.2s, v3.s[2]
-  ldr w13, [x1, #116]
-  ext v28.16b, v31.16b, v31.16b, #8
-  ldr w4, [x1, #108]
-  smlal v18.2d, v31.2s, v0.2s
-  smaddl x22, w11, w9, x22
-  smlal2 v27.2d, v28.4s, v8.4s
-  smaddl x16, w11, w13, x16
-  smlal2 v26.2d, v28.4s, v0.4s
-  smaddl x20, w11, w27, x20
-  smlal2 v18.2d, v7.4s, v8.4s
-  smaddl x12, w11, w21, x12
-  smlal v26.2d, v28.2s, v0.2s
-  smaddl x16, w23, w4, x16
-  smlal2 v23.2d, v24.4s, v3.s[1]
-  smaddl x22, w23, w13, x22
-  smlal v23.2d, v25.2s, v3.s[0]
-  smaddl x20, w23, w9, x20
-  rev64 v14.4s, v2.4s
-  smaddl x12, w23, w27, x12
-  smlal v27.2d, v24.2s, v3.s[3]
-  ldr w21, [x1, #96]
-  smlal2 v27.2d, v24.4s, v3.s[2]
-  ssra v23.2d, v6.2d, #27
-  smlal v27.2d, v25.2s, v3.s[1]
-  sub w11, w21, w25
-  ldr q7, [x1, #208]
-  add w28, w11, w11
-  smlal2 v27.2d, v25.4s, v3.s[0]
-  smaddl x16, w11, w25, x16
-  ldr q0, [x3, #32]
-  rev64 v8.4s, v7.4s
-  str w28, [sp, #448]
-  ssra v27.2d, v23.2d, #27
-  smaddl x22, w28, w4, x22
-  smlal v18.2d, v24.2s, v0.s[0]
-  smaddl x20, w28, w13, x20
-  smlal2 v18.2d, v24.4s, v3.s[3]
-  smaddl x12, w28, w9, x12
-  smlal v18.2d, v25.2s, v3.s[2]
-  ldr w21, [x1, #104]
-  uzp1 v6.4s, v23.4s, v27.4s
-  bic v6.4s, #248, lsl #24
-  smlal2 v18.2d, v25.4s, v3.s[1]
-  sub w25, w21, w4
-  str q6, [sp, #368]
-  add w11, w25, w25
-  mla v2.4s, v14.4s, v4.4s
-  smaddl x20, w25, w4, x20
-  smlal v18.2d, v13.2s, v3.s[0]
-  smaddl x12, w11, w13, x12
-  smlal v26.2d, v24.2s, v0.s[1]
-  ldr w21, [x1, #228]
-  smlal2 v26.2d, v24.4s, v0.s[0]
-  str q2, [sp, #496]
-  ssra v18.2d, v27.2d, #27
-  smull x4, w8, w21
-  mla v7.4s, v8.4s, v4.4s
-  smaddl x4, w17, w19, x4
-  smlal v26.2d, v25.2s, v3.s[3]
-  smaddl x4, w30, w26, x4
-  smlal2 v26.2d, v25.4s, v3.s[2]
-  smlal v26.2d, v13.2s, v3.s[1]
-  str q7, [sp, #656]
-  smlal2 v26.2d, v13.4s, v3.s[0]
-  smaddl x4, w6, w14, x4
-  dup v14.2d, x16
-  ldr w16, [x1, #236]
-  dup v27.2d, x22
-  ldr w22, [x1, #244]
-  smlal v14.2d, v20.2s, v2.2s
-  ssra v26.2d, v18.2d, #27
-  smull x25, w8, w16
-  smlal2 v27.2d, v21.4s, v2.4s
-  smaddl x25, w17, w21, x25
-  dup v8.2d, x20
-  smull x20, w8, w22
-  smlal2 v14.2d, v20.4s, v9.4s
-  smaddl x20, w17, w16, x20
-  uzp1 v23.4s, v18.4s, v26.4s
-  smaddl x25, w30, w19, x25
-  bic v23.4s, #248, lsl #24
-  smaddl x20, w30, w21, x20
-  smlal v8.2d, v20.2s, v7.2s
-  smaddl x25, w6, w26, x25
-  str q23, [sp, #352]
-  dup v18.2d, x12
-  ldr w12, [x1, #252]
-  smlal v27.2d, v21.2s, v2.2s
-  smaddl x20, w6, w19, x20
-  smlal2 v18.2d, v21.4s, v7.4s
-  smaddl x4, w5, w24, x4
-  smlal2 v8.2d, v20.4s, v2.4s
-  smull x13, w8, w12
-  smlal v18.2d, v21.2s, v7.2s
-  smaddl x13, w17, w22, x13
-  smlal v14.2d, v11.2s, v9.2s
-  smaddl x13, w30, w16, x13
-  smlal2 v27.2d, v12.4s, v9.4s
-  smaddl x13, w6, w21, x13
-  smlal v8.2d, v11.2s, v2.2s
-  smaddl x25, w5, w14, x25
-  smlal2 v18.2d, v12.4s, v2.4s
-  smaddl x20, w5, w26, x20
-  smlal2 v14.2d, v11.4s, v19.4s
-  smaddl x13, w5, w19, x13
-  smlal v27.2d, v12.2s, v9.2s
-  smaddl x4, w7, w15, x4
-  smlal2 v8.2d, v11.4s, v9.4s
-  smaddl x25, w7, w24, x25
-  smlal v18.2d, v12.2s, v2.2s
-  smaddl x20, w7, w14, x20
-  smlal v14.2d, v22.2s, v19.2s
-  smaddl x13, w7, w26, x13
-  smlal2 v27.2d, v29.4s, v19.4s
-  ldr w19, [x1, #180]
-  smlal v8.2d, v22.2s, v9.2s
-  smaddl x25, w10, w15, x25
-  smlal2 v18.2d, v29.4s, v9.4s
-  smaddl x20, w10, w24, x20
-  smlal2 v14.2d, v22.4s, v5.4s
-  smaddl x4, w10, w19, x4
-  smlal v27.2d, v29.2s, v19.2s
-  smaddl x13, w10, w14, x13
-  smlal2 v8.2d, v22.4s, v19.4s
-  ldr w26, [sp, #200]
-  smlal v18.2d, v29.2s, v9.2s
-  ldr w7, [x1, #172]
-  smlal v14.2d, v17.2s, v5.2s
-  ldr w14, [sp, #196]
-  smlal2 v27.2d, v15.4s, v5.4s
-  smaddl x25, w26, w19, x25
-  smlal v8.2d, v17.2s, v19.2s
-  smaddl x4, w26, w7, x4
-  smlal2 v18.2d, v15.4s, v19.4s
-  smaddl x20, w26, w15, x20
-  smlal2 v14.2d, v17.4s, v30.4s
-  smaddl x13, w26, w24, x13
-  smlal v27.2d, v15.2s, v5.2s
-  ldr w10, [x1, #164]
-  smlal2 v8.2d, v17.4s, v5.4s
-  smaddl x25, w14, w7, x25
-  smlal v18.2d, v15.2s, v19.2s
-  smaddl x20, w14, w19, x20
-  smlal v14.2d, v1.2s, v30.2s
-  smaddl x4, w14, w10, x4
-  smlal2 v27.2d, v10.4s, v30.4s
-  smaddl x13, w14, w15, x13
-  smlal v8.2d, v1.2s, v5.2s
-  ldr w24, [sp, #276]
-  smlal2 v18.2d, v10.4s, v5.4s
-  ldr w26, [x1, #156]
-  smlal2 v14.2d, v1.4s, v16.4s
-  ldr w15, [sp, #272]
-  smlal v27.2d, v10.2s, v30.2s
-  smaddl x25, w24, w10, x25
-  smlal2 v8.2d, v1.4s, v30.4s
-  smaddl x4, w24, w26, x4
-  smlal v18.2d, v10.2s, v5.2s
-  smaddl x20, w24, w7, x20
-  smlal v14.2d, v31.2s, v16.2s
-  smaddl x13, w24, w19, x13
-  smlal2 v27.2d, v28.4s, v16.4s
-  ldr w14, [x1, #148]
-  smlal v8.2d, v31.2s, v30.2s
-  smaddl x25, w15, w26, x25
-  smlal2 v18.2d, v28.4s, v30.4s
-  smaddl x20, w15, w10, x20
-  ldr q23, [sp, #336]
-  smlal v27.2d, v28.2s, v16.2s
-  smaddl x4, w15, w14, x4
-  smlal2 v8.2d, v31.4s, v16.4s
-  smaddl x13, w15, w7, x13
-  smlal2 v14.2d, v31.4s, v23.4s
-  ldr w19, [x1, #140]
-  smlal v18.2d, v28.2s, v30.2s
-  smaddl x25, w23, w14, x25
-  ldr q6, [x1, #96]
-  smlal v14.2d, v6.2s, v23.2s
-  smaddl x4, w23, w19, x4
-  add v5.4s, v6.4s, v6.4s
-  smaddl x20, w23, w26, x20
-  smlal v14.2d, v24.2s, v0.s[2]
-  smaddl x13, w23, w10, x13
-  ext v10.16b, v5.16b, v5.16b, #8
-  smaddl x4, w28, w27, x4
-  smlal v8.2d, v5.2s, v16.2s
-  smaddl x25, w28, w19, x25
-  smlal2 v27.2d, v10.4s, v23.4s
-  smaddl x20, w28, w14, x20
-  smlal2 v18.2d, v10.4s, v16.4s
-  smaddl x13, w28, w26, x13
-  smlal2 v8.2d, v6.4s, v23.4s
-  smaddl x4, w11, w9, x4
-  smlal v18.2d, v10.2s, v16.2s
-  smaddl x25, w11, w27, x25
-  smlal2 v14.2d, v24.4s, v0.s[1]
-  smaddl x20, w11, w19, x20
-  smlal v14.2d, v25.2s, v0.s[0]
-  smaddl x13, w11, w14, x13
-  smlal2 v14.2d, v25.4s, v3.s[3]
-  ldp w26, w10, [x1, #112]
-  smlal v14.2d, v13.2s, v3.s[2]
-  smlal2 v14.2d, v13.4s, v3.s[1]
-  ldr q6, [sp, #320]
-  sub w28, w26, w10
-  smlal v27.2d, v24.2s, v0.s[3]
-  smaddl x4, w28, w10, x4
-  smlal2 v27.2d, v24.4s, v0.s[2]
-  add w7, w28, w28
-  smlal v14.2d, v6.2s, v3.s[0]
-  str w7, [sp, #576]
-  smlal v27.2d, v25.2s, v0.s[1]
-  smaddl x25, w7, w9, x25
-  smlal2 v27.2d, v25.4s, v0.s[0]
-  smaddl x20, w7, w27, x20
-  smlal v27.2d, v13.2s, v3.s[3]
-  smaddl x13, w7, w19, x13
-  ssra v14.2d, v26.2d, #27
-  ldr w26, [x1, #120]
-  smlal2 v27.2d, v13.4s, v3.s[2]
-  smlal v27.2d, v6.2s, v3.s[1]
-  smlal2 v27.2d, v6.4s, v3.s[0]
-  sub w10, w26, w9
-  ldr q26, [x1, #224]
-  add w28, w10, w10
-  ldr q10, [x3, #48]
-  ssra v27.2d, v14.2d, #27
-  smaddl x20, w10, w9, x20
-  rev64 v16.4s, v26.4s
-  smaddl x13, w28, w27, x13
-  smlal v8.2d, v24.2s, v10.s[0]
-  smlal2 v8.2d, v24.4s, v0.s[3]
-  uzp1 v23.4s, v14.4s, v27.4s
-  bic v23.4s, #248, lsl #24
-  smlal v8.2d, v25.2s, v0.s[2]
-  str q23, [sp, #432]
-  smlal2 v8.2d, v25.4s, v0.s[1]
-  ldr q14, [x1, #240]
-  smlal v8.2d, v13.2s, v0.s[0]
-  smlal2 v8.2d, v13.4s, v3.s[3]
-  rev64 v5.4s, v14.4s
-  smlal v8.2d, v6.2s, v3.s[2]
-  smlal2 v8.2d, v6.4s, v3.s[1]
-  ldr w26, [x1, #260]
-  ldr q23, [sp, #256]
-  smlal v18.2d, v24.2s, v10.s[1]
-  smull x9, w8, w26
-  smlal2 v18.2d, v24.4s, v10.s[0]
-  smlal v8.2d, v23.2s, v3.s[0]
-  mla v26.4s, v16.4s, v4.4s
-  smlal v18.2d, v25.2s, v0.s[3]
-  smlal2 v18.2d, v25.4s, v0.s[2]
-  ssra v8.2d, v27.2d, #27
-  str q26, [sp, #640]
-  smlal v18.2d, v13.2s, v0.s[1]
-  smlal2 v18.2d, v13.4s, v0.s[0]
-  mla v14.4s, v5.4s, v4.4s
-  smaddl x9, w17, w12, x9
-  smlal v18.2d, v6.2s, v3.s[3]
-  smlal2 v18.2d, v6.4s, v3.s[2]
-  smlal v18.2d, v23.2s, v3.s[1]
-  str q14, [sp, #784]
-  smlal2 v18.2d, v23.4s, v3.s[0]
-  dup v16.2d, x4
-  ldr w4, [x1, #268]
-  dup v5.2d, x25
-  ldr w25, [x1, #276]
-  smlal v16.2d, v20.2s, v26.2s
-  smaddl x9, w30, w22, x9
-  ssra v18.2d, v8.2d, #27
-  smull x10, w8, w4
-  smlal2 v5.2d, v21.4s, v26.4s
-  smaddl x10, w17, w26, x10
-  dup v4.2d, x20
-  smull x20, w8, w25
-  smlal2 v16.2d, v20.4s, v7.4s
-  smaddl x20, w17, w4, x20
-  uzp1 v27.4s, v8.4s, v18.4s
-  smaddl x10, w30, w12, x10
-  bic v27.4s, #248, lsl #24
-  smaddl x20, w30, w26, x20
-  smlal v4.2d, v20.2s, v14.2s
-  smaddl x9, w6, w16, x9
-  str q27, [sp, #464]
-  dup v8.2d, x13
-  ldr w13, [x1, #284]
-  smlal v5.2d, v21.2s, v26.2s
-  smaddl x10, w6, w22, x10
-  smlal2 v8.2d, v21.4s, v14.4s
-  smaddl x20, w6, w12, x20
-  smlal2 v4.2d, v20.4s, v26.4s
-  smull x27, w8, w13
-  smlal v8.2d, v21.2s, v14.2s
-  smaddl x27, w17, w25, x27
-  smlal v16.2d, v11.2s, v7.2s
-  smaddl x27, w30, w4, x27
-  smlal2 v5.2d, v12.4s, v7.4s
-  smaddl x27, w6, w26, x27
-  smlal v4.2d, v11.2s, v26.2s
-  smaddl x9, w5, w21, x9
-  smlal2 v8.2d, v12.4s, v26.4s
-  smaddl x10, w5, w16, x10
-  smlal2 v16.2d, v11.4s, v2.4s
-  smaddl x20, w5, w22, x20
-  smlal v5.2d, v12.2s, v7.2s
-  smaddl x27, w5, w12, x27
-  smlal2 v4.2d, v11.4s, v7.4s
-  ldr w26, [sp, #400]
-  smlal v8.2d, v12.2s, v26.2s
-  ldr w4, [x1, #220]
-  smlal v16.2d, v22.2s, v2.2s
-  smlal2 v5.2d, v29.4s, v2.4s
-  smaddl x10, w26, w21, x10
-  smlal v4.2d, v22.2s, v7.2s
-  smaddl x9, w26, w4, x9
-  smlal2 v8.2d, v29.4s, v7.4s
-  smaddl x20, w26, w16, x20
-  smlal2 v16.2d, v22.4s, v9.4s
-  smaddl x27, w26, w22, x27
-  smlal v5.2d, v29.2s, v2.2s
-  ldr w12, [sp, #192]
-  smlal2 v4.2d, v22.4s, v2.4s
-  ldr w5, [x1, #212]
-  smlal v8.2d, v29.2s, v7.2s
-  smlal v16.2d, v17.2s, v9.2s
-  smaddl x10, w12, w4, x10
-  smlal2 v5.2d, v15.4s, v9.4s
-  smaddl x9, w12, w5, x9
-  smlal v4.2d, v17.2s, v2.2s
-  smaddl x20, w12, w21, x20
-  smlal2 v8.2d, v15.4s, v2.4s
-  smaddl x27, w12, w16, x27
-  smlal2 v16.2d, v17.4s, v19.4s
-  ldr w22, [sp, #200]
-  smlal v5.2d, v15.2s, v9.2s
-  ldr w26, [x1, #204]
-  smlal2 v4.2d, v17.4s, v9.4s
-  smlal v8.2d, v15.2s, v2.2s
-  smaddl x10, w22, w5, x10
-  smlal v16.2d, v1.2s, v19.2s
-  smaddl x9, w22, w26, x9
-  ext v27.16b, v1.16b, v1.16b, #8
-  smaddl x20, w22, w4, x20
-  smlal v4.2d, v1.2s, v9.2s
-  smaddl x27, w22, w21, x27
-  smlal2 v5.2d, v27.4s, v19.4s
-  ldr w16, [sp, #196]
-  smlal2 v8.2d, v27.4s, v9.4s
-  ldr w12, [x1, #196]
-  ldr q17, [sp, #384]
-  smlal v5.2d, v27.2s, v19.2s
-  smaddl x9, w16, w12, x9
-  smlal2 v4.2d, v1.4s, v19.4s
-  smaddl x10, w16, w26, x10
-  smlal2 v16.2d, v1.4s, v17.4s
-  smaddl x20, w16, w5, x20
-  smlal v8.2d, v27.2s, v9.2s
-  smaddl x27, w16, w4, x27
-  smlal v16.2d, v31.2s, v17.2s
-  ldr w21, [x1, #188]
-  smlal2 v5.2d, v28.4s, v17.4s
-  smaddl x10, w24, w12, x10
-  smlal v4.2d, v31.2s, v19.2s
-  smaddl x20, w24, w26, x20
-  smlal2 v8.2d, v28.4s, v19.4s
-  smaddl x9, w24, w21, x9
-  smlal2 v16.2d, v31.4s, v30.4s
-  smaddl x27, w24, w5, x27
-  smlal v5.2d, v28.2s, v17.2s
-  ldr w4, [x1, #180]
-  smlal2 v4.2d, v31.4s, v17.4s
-  smaddl x10, w15, w21, x10
-  smlal v8.2d, v28.2s, v19.2s
-  smaddl x20, w15, w12, x20
-  ldr q9, [x1, #96]
-  ldr q2, [sp, #416]
-  add v27.4s, v9.4s, v9.4s
-  smaddl x9, w15, w4, x9
-  ldr q9, [x1, #112]
-  smlal v16.2d, v27.2s, v30.2s
-  smaddl x27, w15, w26, x27
-  ext v1.16b, v27.16b, v27.16b, #8
-  ldr w5, [x1, #172]
-  smlal v4.2d, v27.2s, v17.2s
-  smaddl x10, w23, w4, x10
-  smlal2 v5.2d, v1.4s, v30.4s
-  smaddl x20, w23, w21, x20
-  smlal2 v8.2d, v1.4s, v17.4s
-  smaddl x9, w23, w5, x9
-  smlal2 v16.2d, v27.4s, v2.4s
-  smaddl x27, w23, w12, x27
-  smlal v5.2d, v1.2s, v30.2s
-  ldr w26, [sp, #448]
-  smlal2 v4.2d, v27.4s, v30.4s
-  ldr w15, [x1, #164]
-  smlal v8.2d, v1.2s, v17.2s
-  smlal v16.2d, v9.2s, v2.2s
-  smaddl x10, w26, w5, x10
-  add v19.4s, v9.4s, v9.4s
-  smaddl x9, w26, w15, x9
-  smlal v16.2d, v24.2s, v10.s[2]
-  smaddl x20, w26, w4, x20
-  ext v28.16b, v19.16b, v19.16b, #8
-  smaddl x27, w26, w21, x27
-  smlal v4.2d, v19.2s, v30.2s
-  ldr w12, [x1, #156]
-  smlal2 v5.2d, v28.4s, v2.4s
-  smaddl x10, w11, w15, x10
-  smlal2 v8.2d, v28.4s, v30.4s
-  smaddl x20, w11, w5, x20
-  smlal2 v4.2d, v9.4s, v2.4s
-  smaddl x9, w11, w12, x9
-  smlal v8.2d, v28.2s, v30.2s
-  smaddl x27, w11, w4, x27
-  smlal2 v16.2d, v24.4s, v10.s[1]
-  smaddl x9, w7, w14, x9
-  smlal v16.2d, v25.2s, v10.s[0]
-  smaddl x10, w7, w12, x10
-  smlal2 v16.2d, v25.4s, v0.s[3]
-  smaddl x20, w7, w15, x20
-  smlal v16.2d, v13.2s, v0.s[2]
-  smaddl x27, w7, w5, x27
-  smlal2 v16.2d, v13.4s, v0.s[1]
-  smaddl x9, w28, w19, x9
-  smlal v16.2d, v6.2s, v0.s[0]
-  smaddl x10, w28, w14, x10
-  smlal2 v16.2d, v6.4s, v3.s[3]
-  smaddl x20, w28, w12, x20
-  smlal v16.2d, v23.2s, v3.s[2]
-  smlal2 v16.2d, v23.4s, v3.s[1]
-  ldr q2, [sp, #240]
-  smlal v5.2d, v24.2s, v10.s[3]
-  smaddl x27, w28, w15, x27
-  smlal2 v5.2d, v24.4s, v10.s[2]
-  ldp w5, w4, [x1, #128]
-  smlal v16.2d, v2.2s, v3.s[0]
-  smlal v5.2d, v25.2s, v10.s[1]
-  smlal2 v5.2d, v25.4s, v10.s[0]
-  sub w7, w5, w4
-  smlal v5.2d, v13.2s, v0.s[3]
-  smaddl x9, w7, w4, x9
-  ssra v16.2d, v18.2d, #27
-  add w21, w7, w7
-  smlal2 v5.2d, v13.4s, v0.s[2]
-  str w21, [sp, #688]
-  smlal v5.2d, v6.2s, v0.s[1]
-  smaddl x10, w21, w19, x10
-  smlal2 v5.2d, v6.4s, v0.s[0]
-  smaddl x20, w21, w14, x20
-  smlal v5.2d, v23.2s, v3.s[3]
-  smaddl x27, w21, w12, x27
-  smlal2 v5.2d, v23.4s, v3.s[2]
-  ldr w5, [x1, #136]
-  smlal v5.2d, v2.2s, v3.s[1]
-  smlal2 v5.2d, v2.4s, v3.s[0]
-  ldr q18, [x3, #64]
-  sub w4, w5, w19
-  ldr q30, [x1, #272]
-  add w7, w4, w4
-  ssra v5.2d, v16.2d, #27
-  smaddl x20, w4, w19, x20
-  smlal v4.2d, v24.2s, v18.s[0]
-  smaddl x27, w7, w14, x27
-  smlal2 v4.2d, v24.4s, v10.s[3]
-  smlal v4.2d, v25.2s, v10.s[2]
-  uzp1 v9.4s, v16.4s, v5.4s
-  bic v9.4s, #248, lsl #24
-  smlal2 v4.2d, v25.4s, v10.s[1]
-  str q9, [sp, #544]
-  smlal v4.2d, v13.2s, v10.s[0]
-  smlal2 v4.2d, v13.4s, v0.s[3]
-  smlal v4.2d, v6.2s, v0.s[2]
-  smlal2 v4.2d, v6.4s, v0.s[1]
-  ldr q16, [x1, #256]
-  smlal v4.2d, v23.2s, v0.s[0]
-  smlal2 v4.2d, v23.4s, v3.s[3]
-  rev64 v9.4s, v16.4s
-  smlal v4.2d, v2.2s, v3.s[2]
-  smlal2 v4.2d, v2.4s, v3.s[1]
-  rev64 v28.4s, v30.4s
-  ldr q19, [sp, #224]
-  smlal v8.2d, v24.2s, v18.s[1]
-  smlal2 v8.2d, v24.4s, v18.s[0]
-  smlal v4.2d, v19.2s, v3.s[0]
-  smlal v8.2d, v25.2s, v10.s[3]
-  smlal2 v8.2d, v25.4s, v10.s[2]
-  smlal v8.2d, v13.2s, v10.s[1]
-  ssra v4.2d, v5.2d, #27
-  smlal2 v8.2d, v13.4s, v10.s[0]
-  ldr q5, [x3, #0]
-  smlal v8.2d, v6.2s, v0.s[3]
-  smlal2 v8.2d, v6.4s, v0.s[2]
-  mla v16.4s, v9.4s, v5.4s
-  smlal v8.2d, v23.2s, v0.s[1]
-  smlal2 v8.2d, v23.4s, v0.s[0]
-  mla v30.4s, v28.4s, v5.4s
-  str q16, [sp, #624]
-  smlal v8.2d, v2.2s, v3.s[3]
-  smlal2 v8.2d, v2.4s, v3.s[2]
-  str q30, [sp, #608]
-  smlal v8.2d, v19.2s, v3.s[1]
-  smlal2 v8.2d, v19.4s, v3.s[0]
-  dup v28.2d, x9
-  dup v5.2d, x10
-  smlal v28.2d, v20.2s, v16.2s
-  ssra v8.2d, v4.2d, #27
-  smlal2 v5.2d, v21.4s, v16.4s
-  dup v19.2d, x20
-  smlal2 v28.2d, v20.4s, v14.4s
-  uzp1 v9.4s, v4.4s, v8.4s
-  ldr w5, [x1, #292]
-  bic v9.4s, #248, lsl #24
-  smlal v19.2d, v20.2s, v30.2s
-  ldr w9, [x1, #300]
-  str q9, [sp, #592]
-  dup v4.2d, x27
-  smull x19, w8, w5
-  smlal v5.2d, v21.2s, v16.2s
-  smull x4, w8, w9
-  smlal2 v4.2d, v21.4s, v30.4s
-  smaddl x19, w17, w13, x19
-  smlal2 v19.2d, v20.4s, v16.4s
-  smaddl x4, w17, w5, x4
-  smlal v4.2d, v21.2s, v30.2s
-  smull x10, w17, w9
-  smlal v28.2d, v11.2s, v14.2s
-  smaddl x19, w30, w25, x19
-  smlal2 v5.2d, v12.4s, v14.4s
-  smaddl x4, w30, w13, x4
-  smlal v19.2d, v11.2s, v16.2s
-  smlal2 v4.2d, v12.4s, v16.4s
-  smaddl x10, w30, w5, x10
-  smlal2 v28.2d, v11.4s, v26.4s
-  smull x20, w30, w9
-  smlal v5.2d, v12.2s, v14.2s
-  smlal2 v19.2d, v11.4s, v14.4s
-  ldr w27, [x1, #268]
-  smlal v4.2d, v12.2s, v16.2s
-  smlal v28.2d, v22.2s, v26.2s
-  smaddl x4, w6, w25, x4
-  smlal2 v5.2d, v29.4s, v26.4s
-  smaddl x19, w6, w27, x19
-  smlal v19.2d, v22.2s, v14.2s
-  smaddl x10, w6, w13, x10
-  smlal2 v4.2d, v29.4s, v14.4s
-  smlal2 v28.2d, v22.4s, v7.4s
-  smaddl x20, w6, w5, x20
-  smlal v5.2d, v29.2s, v26.2s
-  smlal2 v19.2d, v22.4s, v26.4s
-  ldr w8, [sp, #512]
-  smlal v4.2d, v29.2s, v14.2s
-  ldr w17, [x1, #260]
-  ldr q9, [x1, #48]
-  smlal2 v5.2d, v15.4s, v7.4s
-  smaddl x19, w8, w17, x19
-  smlal2 v4.2d, v15.4s, v26.4s
-  smaddl x4, w8, w27, x4
-  add v30.4s, v9.4s, v9.4s
-  smaddl x10, w8, w25, x10
-  ldr q16, [sp, #496]
-  smlal v28.2d, v30.2s, v7.2s
-  smaddl x20, w8, w13, x20
-  smlal v19.2d, v30.2s, v26.2s
-  ldr w30, [sp, #400]
-  smlal2 v28.2d, v30.4s, v16.4s
-  ldr w5, [x1, #252]
-  smlal v5.2d, v15.2s, v7.2s
-  smlal2 v19.2d, v30.4s, v7.4s
-  smlal v4.2d, v15.2s, v26.2s
-  smaddl x19, w30, w5, x19
-  ldr q12, [x1, #64]
-  ldr q9, [sp, #480]
-  add v11.4s, v12.4s, v12.4s
-  smaddl x4, w30, w17, x4
-  ext v12.16b, v31.16b, v31.16b, #8
-  smaddl x10, w30, w27, x10
-  smlal v28.2d, v11.2s, v16.2s
-  smaddl x20, w30, w25, x20
-  ext v22.16b, v11.16b, v11.16b, #8
-  ldr w13, [sp, #192]
-  smlal v19.2d, v11.2s, v7.2s
-  ldr w8, [x1, #244]
-  smlal2 v5.2d, v22.4s, v16.4s
-  smlal2 v4.2d, v22.4s, v7.4s
-  smaddl x4, w13, w5, x4
-  smlal2 v28.2d, v11.4s, v9.4s
-  smaddl x19, w13, w8, x19
-  smlal v5.2d, v22.2s, v16.2s
-  smaddl x10, w13, w17, x10
-  smlal2 v19.2d, v11.4s, v16.4s
-  smaddl x20, w13, w27, x20
-  smlal v4.2d, v22.2s, v7.2s
-  ldr w25, [x1, #236]
-  smlal v28.2d, v31.2s, v9.2s
-  smaddl x4, w22, w8, x4
-  smlal2 v5.2d, v12.4s, v9.4s
-  smaddl x10, w22, w5, x10
-  smlal v19.2d, v31.2s, v16.2s
-  smaddl x19, w22, w25, x19
-  smlal2 v4.2d, v12.4s, v16.4s
-  smaddl x20, w22, w17, x20
-  ldr q26, [sp, #528]
-  smlal v5.2d, v12.2s, v9.2s
-  ldr w27, [x1, #228]
-  smlal2 v19.2d, v31.4s, v9.4s
-  smaddl x4, w16, w25, x4
-  smlal2 v28.2d, v31.4s, v26.4s
-  smaddl x10, w16, w8, x10
-  smlal v4.2d, v12.2s, v16.2s
-  smaddl x19, w16, w27, x19
-  smlal v28.2d, v27.2s, v26.2s
-  smaddl x20, w16, w5, x20
-  smlal2 v5.2d, v1.4s, v26.4s
-  ldr w17, [x1, #220]
-  smlal v19.2d, v27.2s, v9.2s
-  smaddl x4, w24, w27, x4
-  smlal2 v4.2d, v1.4s, v9.4s
-  smlal2 v28.2d, v27.4s, v17.4s
-  smaddl x19, w24, w17, x19
-  smlal v5.2d, v1.2s, v26.2s
-  smaddl x10, w24, w25, x10
-  smlal2 v19.2d, v27.4s, v26.4s
-  smaddl x20, w24, w8, x20
-  smlal v4.2d, v1.2s, v9.2s
-  ldr w5, [sp, #272]
-  ldr q16, [x1, #112]
-  ldr q7, [sp, #560]
-  add v12.4s, v16.4s, v16.4s
-  ldr w16, [x1, #212]
-  ldr q16, [x1, #128]
-  smlal v28.2d, v12.2s, v17.2s
-  smaddl x19, w5, w16, x19
-  ext v31.16b, v12.16b, v12.16b, #8
-  smaddl x4, w5, w17, x4
-  smlal v19.2d, v12.2s, v26.2s
-  smaddl x10, w5, w27, x10
-  smlal2 v5.2d, v31.4s, v17.4s
-  smaddl x20, w5, w25, x20
-  smlal2 v4.2d, v31.4s, v26.4s
-  ldr w8, [x1, #204]
-  smlal2 v28.2d, v12.4s, v7.4s
-  smaddl x4, w23, w16, x4
-  smlal v5.2d, v31.2s, v17.2s
-  smaddl x10, w23, w17, x10
-  smlal2 v19.2d, v12.4s, v17.4s
-  smaddl x19, w23, w8, x19
-  smlal v4.2d, v31.2s, v26.2s
-  smaddl x20, w23, w27, x20
-  smlal v28.2d, v16.2s, v7.2s
-  ldr w25, [x1, #196]
-  add v9.4s, v16.4s, v16.4s
-  smaddl x4, w26, w8, x4
-  smlal v28.2d, v24.2s, v18.s[2]
-  smaddl x10, w26, w16, x10
-  ext v1.16b, v9.16b, v9.16b, #8
-  smaddl x19, w26, w25, x19
-  smlal v19.2d, v9.2s, v17.2s
-  smaddl x20, w26, w17, x20
-  smlal2 v5.2d, v1.4s, v7.4s
-  ldr w27, [x1, #188]
-  smlal2 v4.2d, v1.4s, v17.4s
-  smaddl x4, w11, w25, x4
-  smlal2 v19.2d, v16.4s, v7.4s
-  smlal v4.2d, v1.2s, v17.2s
-  smaddl x19, w11, w27, x19
-  smlal2 v28.2d, v24.4s, v18.s[1]
-  smaddl x10, w11, w8, x10
-  smlal v28.2d, v25.2s, v18.s[0]
-  smaddl x20, w11, w16, x20
-  smlal2 v28.2d, v25.4s, v10.s[3]
-  ldr w17, [sp, #576]
-  smlal v28.2d, v13.2s, v10.s[2]
-  ldr w26, [x1, #180]
-  smlal2 v28.2d, v13.4s, v10.s[1]
-  smlal v28.2d, v6.2s, v10.s[0]
-  smaddl x4, w17, w27, x4
-  smlal2 v28.2d, v6.4s, v0.s[3]
-  smaddl x19, w17, w26, x19
-  smlal v28.2d, v23.2s, v0.s[2]
-  smaddl x10, w17, w25, x10
-  smlal2 v28.2d, v23.4s, v0.s[1]
-  smaddl x20, w17, w8, x20
-  smlal v28.2d, v2.2s, v0.s[0]
-  ldr w16, [x1, #172]
-  smlal2 v28.2d, v2.4s, v3.s[3]
-  ldr q7, [sp, #224]
-  ldr q16, [sp, #208]
-  smlal v28.2d, v7.2s, v3.s[2]
-  smaddl x19, w28, w16, x19
-  smlal2 v28.2d, v7.4s, v3.s[1]
-  smaddl x4, w28, w26, x4
-  smlal v28.2d, v16.2s, v3.s[0]
-  smaddl x10, w28, w27, x10
-  smlal v5.2d, v24.2s, v18.s[3]
-  smaddl x20, w28, w25, x20
-  smlal2 v5.2d, v24.4s, v18.s[2]
-  smaddl x19, w21, w15, x19
-  smlal v5.2d, v25.2s, v18.s[1]
-  smaddl x4, w21, w16, x4
-  ssra v28.2d, v8.2d, #27
-  smaddl x10, w21, w26, x10
-  smlal2 v5.2d, v25.4s, v18.s[0]
-  smaddl x20, w21, w27, x20
-  smlal v5.2d, v13.2s, v10.s[3]
-  smaddl x19, w7, w12, x19
-  smlal2 v5.2d, v13.4s, v10.s[2]
-  smaddl x4, w7, w15, x4
-  smlal v5.2d, v6.2s, v10.s[1]
-  smlal2 v5.2d, v6.4s, v10.s[0]
-  smlal v5.2d, v23.2s, v0.s[3]
-  smaddl x10, w7, w16, x10
-  smlal2 v5.2d, v23.4s, v0.s[2]
-  smaddl x20, w7, w26, x20
-  smlal v5.2d, v2.2s, v0.s[1]
-  ldr w27, [x1, #144]
-  smlal2 v5.2d, v2.4s, v0.s[0]
-  smlal v5.2d, v7.2s, v3.s[3]
-  smlal2 v5.2d, v7.4s, v3.s[2]
-  sub w25, w27, w14
-  smlal v5.2d, v16.2s, v3.s[1]
-  smaddl x19, w25, w14, x19
-  smlal2 v5.2d, v16.4s, v3.s[0]
-  add w21, w25, w25
-  ldr q17, [x3, #80]
-  ldr q1, [sp, #304]
-  ssra v5.2d, v28.2d, #27
-  str w21, [sp, #736]
-  smlal v19.2d, v24.2s, v17.s[0]
-  smaddl x4, w21, w12, x4
-  smlal2 v19.2d, v24.4s, v18.s[3]
-  smaddl x10, w21, w15, x10
-  smlal v19.2d, v25.2s, v18.s[2]
-  smaddl x20, w21, w16, x20
-  uzp1 v8.4s, v28.4s, v5.4s
-  ldr w27, [x1, #152]
-  bic v8.4s, #248, lsl #24
-  smlal2 v19.2d, v25.4s, v18.s[1]
-  str q8, [sp, #672]
-  sub w14, w27, w12
-  smlal v19.2d, v13.2s, v18.s[0]
-  smaddl x10, w14, w12, x10
-  smlal2 v19.2d, v13.4s, v10.s[3]
-  add w25, w14, w14
-  smlal v19.2d, v6.2s, v10.s[2]
-  smaddl x20, w25, w15, x20
-  smlal2 v19.2d, v6.4s, v10.s[1]
-  smlal v19.2d, v23.2s, v10.s[0]
-  smlal2 v19.2d, v23.4s, v0.s[3]
-  smlal v19.2d, v2.2s, v0.s[2]
-  smlal2 v19.2d, v2.4s, v0.s[1]
-  smlal v19.2d, v7.2s, v0.s[0]
-  smlal2 v19.2d, v7.4s, v3.s[3]
-  smlal v19.2d, v16.2s, v3.s[2]
-  smlal2 v19.2d, v16.4s, v3.s[1]
-  ldr q28, [x1, #288]
-  smlal v19.2d, v1.2s, v3.s[0]
-  smlal v4.2d, v24.2s, v17.s[1]
-  rev64 v8.4s, v28.4s
-  smlal2 v4.2d, v24.4s, v17.s[0]
-  ssra v19.2d, v5.2d, #27
-  smlal v4.2d, v25.2s, v18.s[3]
-  smlal2 v4.2d, v25.4s, v18.s[2]
-  smlal v4.2d, v13.2s, v18.s[1]
-  smlal2 v4.2d, v13.4s, v18.s[0]
-  smlal v4.2d, v6.2s, v10.s[3]
-  smlal2 v4.2d, v6.4s, v10.s[2]
-  smlal v4.2d, v23.2s, v10.s[1]
-  smlal2 v4.2d, v23.4s, v10.s[0]
-  ldr q5, [x3, #0]
-  smlal v4.2d, v2.2s, v0.s[3]
-  smlal2 v4.2d, v2.4s, v0.s[2]
-  mla v28.4s, v8.4s, v5.4s
-  smlal v4.2d, v7.2s, v0.s[1]
-  smlal2 v4.2d, v7.4s, v0.s[0]
-  smlal v4.2d, v16.2s, v3.s[3]
-  str q28, [sp, #832]
-  smlal2 v4.2d, v16.4s, v3.s[2]
-  smlal v4.2d, v1.2s, v3.s[1]
-  smlal2 v4.2d, v1.4s, v3.s[0]
-  dup v8.2d, x19
-  dup v1.2d, x4
-  smlal v8.2d, v20.2s, v28.2s
-  ssra v4.2d, v19.2d, #27
-  smlal2 v1.2d, v21.4s, v28.4s
-  ldr q3, [sp, #608]
-  str q4, [sp, #720]
-  uzp1 v5.4s, v19.4s, v4.4s
-  bic v5.4s, #248, lsl #24
-  smlal2 v8.2d, v20.4s, v3.4s
-  str q5, [sp, #704]
-  smlal v1.2d, v21.2s, v28.2s
-  dup v19.2d, x10
-  ldr q5, [x1, #16]
-  smlal2 v19.2d, v20.4s, v28.4s
-  dup v7.2d, x20
-  add v4.4s, v5.4s, v5.4s
-  ldr q0, [sp, #624]
-  smlal v8.2d, v4.2s, v3.2s
-  ext v16.16b, v4.16b, v4.16b, #8
-  smlal v19.2d, v4.2s, v28.2s
-  smlal2 v1.2d, v16.4s, v3.4s
-  smlal2 v7.2d, v16.4s, v28.4s
-  smlal2 v8.2d, v4.4s, v0.4s
-  smlal v1.2d, v16.2s, v3.2s
-  smlal2 v19.2d, v4.4s, v3.4s
-  smlal v7.2d, v16.2s, v28.2s
-  ldr q21, [x1, #32]
-  smlal2 v1.2d, v29.4s, v0.4s
-  smlal2 v7.2d, v29.4s, v3.4s
-  add v2.4s, v21.4s, v21.4s
-  smlal v1.2d, v29.2s, v0.2s
-  smlal v8.2d, v2.2s, v0.2s
-  smlal v19.2d, v2.2s, v3.2s
-  smlal2 v8.2d, v2.4s, v14.4s
-  smlal2 v19.2d, v2.4s, v0.4s
-  smlal v7.2d, v29.2s, v3.2s
-  smlal v8.2d, v30.2s, v14.2s
-  smlal2 v1.2d, v15.4s, v14.4s
-  smlal v19.2d, v30.2s, v0.2s
-  smlal2 v7.2d, v15.4s, v0.4s
-  ldr q20, [sp, #640]
-  smlal v1.2d, v15.2s, v14.2s
-  smlal2 v19.2d, v30.4s, v14.4s
-  smlal2 v8.2d, v30.4s, v20.4s
-  smlal v7.2d, v15.2s, v0.2s
-  smlal v8.2d, v11.2s, v20.2s
-  smlal2 v1.2d, v22.4s, v20.4s
-  smlal v19.2d, v11.2s, v14.2s
-  smlal2 v7.2d, v22.4s, v14.4s
-  smull x19, w6, w9
-  ldr q5, [sp, #656]
-  smlal v1.2d, v22.2s, v20.2s
-  smlal2 v19.2d, v11.4s, v20.4s
-  ldr w27, [sp, #512]
-  smlal2 v8.2d, v11.4s, v5.4s
-  ldr w12, [x1, #292]
-  smlal v7.2d, v22.2s, v14.2s
-  ldr q16, [x1, #80]
-  ldr q0, [sp, #496]
-  add v21.4s, v16.4s, v16.4s
-  smaddl x19, w27, w12, x19
-  ext v11.16b, v27.16b, v27.16b, #8
-  smull x4, w27, w9
-  smlal v8.2d, v21.2s, v5.2s
-  ldr w14, [x1, #284]
-  ext v30.16b, v21.16b, v21.16b, #8
-  smaddl x4, w30, w12, x4
-  smlal v19.2d, v21.2s, v20.2s
-  smull x10, w30, w9
-  smlal2 v1.2d, v30.4s, v5.4s
-  smaddl x19, w30, w14, x19
-  smlal2 v7.2d, v30.4s, v20.4s
-  ldr w20, [x1, #276]
-  smlal2 v8.2d, v21.4s, v0.4s
-  smaddl x4, w13, w14, x4
-  smlal v1.2d, v30.2s, v5.2s
-  smaddl x10, w13, w12, x10
-  smlal2 v19.2d, v21.4s, v5.4s
-  smaddl x19, w13, w20, x19
-  smlal v7.2d, v30.2s, v20.2s
-  smull x6, w13, w9
-  smlal v8.2d, v27.2s, v0.2s
-  ldr w27, [x1, #268]
-  smlal2 v1.2d, v11.4s, v0.4s
-  smaddl x4, w22, w20, x4
-  smlal v19.2d, v27.2s, v5.2s
-  smlal2 v7.2d, v11.4s, v5.4s
-  smaddl x19, w22, w27, x19
-  ldr q16, [sp, #480]
-  smlal v1.2d, v11.2s, v0.2s
-  smaddl x10, w22, w14, x10
-  smlal2 v19.2d, v27.4s, v0.4s
-  smaddl x6, w22, w12, x6
-  smlal2 v8.2d, v27.4s, v16.4s
-  ldr w30, [sp, #196]
-  smlal v7.2d, v11.2s, v5.2s
-  ldr w13, [x1, #260]
-  smlal v8.2d, v12.2s, v16.2s
-  smlal2 v1.2d, v31.4s, v16.4s
-  smaddl x4, w30, w27, x4
-  smlal v19.2d, v12.2s, v0.2s
-  smaddl x19, w30, w13, x19
-  smlal2 v7.2d, v31.4s, v0.4s
-  smaddl x10, w30, w20, x10
-  smlal2 v8.2d, v12.4s, v26.4s
-  smlal v1.2d, v31.2s, v16.2s
-  smaddl x6, w30, w14, x6
-  smlal2 v19.2d, v12.4s, v16.4s
-  smlal v7.2d, v31.2s, v0.2s
-  smlal v8.2d, v9.2s, v26.2s
-  ldr w12, [x1, #252]
-  ext v27.16b, v9.16b, v9.16b, #8
-  smlal v19.2d, v9.2s, v16.2s
-  smaddl x4, w24, w13, x4
-  smlal2 v1.2d, v27.4s, v26.4s
-  smaddl x19, w24, w12, x19
-  smlal2 v7.2d, v27.4s, v16.4s
-  smaddl x10, w24, w27, x10
-  ldr q5, [sp, #384]
-  smlal v1.2d, v27.2s, v26.2s
-  smaddl x6, w24, w20, x6
-  smlal2 v19.2d, v9.4s, v26.4s
-  ldr w14, [x1, #244]
-  smlal2 v8.2d, v9.4s, v5.4s
-  smaddl x4, w5, w12, x4
-  smlal v7.2d, v27.2s, v16.2s
-  smaddl x10, w5, w13, x10
-  ldr q11, [x1, #144]
-  ldr q16, [sp, #304]
-  smlal v8.2d, v11.2s, v5.2s
-  smaddl x19, w5, w14, x19
-  add v0.4s, v11.4s, v11.4s
-  smaddl x6, w5, w27, x6
-  smlal v8.2d, v24.2s, v17.s[2]
-  ldr w20, [x1, #236]
-  ext v31.16b, v0.16b, v0.16b, #8
-  smaddl x4, w23, w14, x4
-  smlal v19.2d, v0.2s, v26.2s
-  smaddl x10, w23, w12, x10
-  smlal2 v1.2d, v31.4s, v5.4s
-  smaddl x19, w23, w20, x19
-  smlal2 v7.2d, v31.4s, v26.4s
-  smaddl x6, w23, w13, x6
-  smlal2 v19.2d, v11.4s, v5.4s
-  ldr w27, [sp, #448]
-  smlal v7.2d, v31.2s, v26.2s
-  ldr w5, [x1, #228]
-  smlal2 v8.2d, v24.4s, v17.s[1]
-  smlal v8.2d, v25.2s, v17.s[0]
-  smaddl x4, w27, w20, x4
-  smlal2 v8.2d, v25.4s, v18.s[3]
-  smaddl x19, w27, w5, x19
-  smlal v8.2d, v13.2s, v18.s[2]
-  smaddl x10, w27, w14, x10
-  smlal2 v8.2d, v13.4s, v18.s[1]
-  smaddl x6, w27, w12, x6
-  smlal v8.2d, v6.2s, v18.s[0]
-  ldr w13, [x1, #220]
-  smlal2 v8.2d, v6.4s, v10.s[3]
-  smaddl x4, w11, w5, x4
-  smlal v8.2d, v23.2s, v10.s[2]
-  smaddl x10, w11, w20, x10
-  smlal2 v8.2d, v23.4s, v10.s[1]
-  smaddl x19, w11, w13, x19
-  ldr q5, [sp, #240]
-  ldr q11, [x3, #32]
-  smlal v8.2d, v5.2s, v10.s[0]
-  smaddl x6, w11, w14, x6
-  ldr q26, [sp, #224]
-  smlal2 v8.2d, v5.4s, v11.s[3]
-  ldr w12, [x1, #212]
-  ldr q31, [sp, #208]
-  smlal v8.2d, v26.2s, v11.s[2]
-  smaddl x19, w17, w12, x19
-  smlal2 v8.2d, v26.4s, v11.s[1]
-  smaddl x4, w17, w13, x4
-  smlal v8.2d, v31.2s, v11.s[0]
-  smaddl x10, w17, w5, x10
-  ldr q0, [x3, #16]
-  ldr q27, [sp, #288]
-  smlal2 v8.2d, v31.4s, v0.s[3]
-  smaddl x6, w17, w20, x6
-  smlal v8.2d, v16.2s, v0.s[2]
-  smaddl x19, w28, w8, x19
-  smlal2 v8.2d, v16.4s, v0.s[1]
-  smaddl x4, w28, w12, x4
-  smlal v8.2d, v27.2s, v0.s[0]
-  smaddl x10, w28, w13, x10
-  ldr q9, [sp, #720]
-  smlal v1.2d, v24.2s, v17.s[3]
-  smaddl x6, w28, w5, x6
-  smlal2 v1.2d, v24.4s, v17.s[2]
-  ldr w20, [sp, #688]
-  ssra v8.2d, v9.2d, #27
-  ldr w14, [x1, #196]
-  smlal v1.2d, v25.2s, v17.s[1]
-  smlal2 v1.2d, v25.4s, v17.s[0]
-  smaddl x4, w20, w8, x4
-  smlal v1.2d, v13.2s, v18.s[3]
-  smaddl x19, w20, w14, x19
-  smlal2 v1.2d, v13.4s, v18.s[2]
-  smaddl x10, w20, w12, x10
-  smlal v1.2d, v6.2s, v18.s[1]
-  smaddl x6, w20, w13, x6
-  smlal2 v1.2d, v6.4s, v18.s[0]
-  ldr w5, [x1, #188]
-  smlal v1.2d, v23.2s, v10.s[3]
-  smaddl x4, w7, w14, x4
-  smlal2 v1.2d, v23.4s, v10.s[2]
-  smaddl x10, w7, w8, x10
-  smlal v1.2d, v5.2s, v10.s[1]
-  smaddl x19, w7, w5, x19
-  smlal2 v1.2d, v5.4s, v10.s[0]
-  smaddl x6, w7, w12, x6
-  smlal v1.2d, v26.2s, v11.s[3]
-  smaddl x19, w21, w26, x19
-  smlal2 v1.2d, v26.4s, v11.s[2]
-  smaddl x4, w21, w5, x4
-  smlal v1.2d, v31.2s, v11.s[1]
-  smaddl x10, w21, w14, x10
-  smlal2 v1.2d, v31.4s, v11.s[0]
-  smaddl x6, w21, w8, x6
-  smlal v1.2d, v16.2s, v0.s[3]
-  smaddl x19, w25, w16, x19
-  smlal2 v1.2d, v16.4s, v0.s[2]
-  smaddl x4, w25, w26, x4
-  smlal v1.2d, v27.2s, v0.s[1]
-  smaddl x10, w25, w5, x10
-  smlal2 v1.2d, v27.4s, v0.s[0]
-  smaddl x6, w25, w14, x6
-  smlal2 v19.2d, v24.4s, v17.s[3]
-  ldr w8, [x1, #160]
-  smlal v19.2d, v25.2s, v17.s[2]
-  smlal2 v19.2d, v25.4s, v17.s[1]
-  srsra v1.2d, v8.2d, #27
-  sub w12, w8, w15
-  smlal v19.2d, v13.2s, v17.s[0]
-  smaddl x19, w12, w15, x19
-  smlal2 v19.2d, v13.4s, v18.s[3]
-  add w21, w12, w12
-  smlal v19.2d, v6.2s, v18.s[2]
-  str w21, [sp, #800]
-  uzp1 v9.4s, v8.4s, v1.4s
-  smaddl x4, w21, w16, x4
-  smlal2 v19.2d, v6.4s, v18.s[1]
-  smaddl x10, w21, w26, x10
-  shl v12.4s, v9.4s, #5
-  smaddl x6, w21, w5, x6
-  smlal v19.2d, v23.2s, v18.s[0]
-  ldr w8, [x1, #168]
-  sshr v20.4s, v12.4s, #5
-  smlal2 v19.2d, v23.4s, v10.s[3]
-  str q20, [sp, #752]
-  sub w15, w8, w16
-  smlal v19.2d, v5.2s, v10.s[2]
-  smaddl x10, w15, w16, x10
-  smlal2 v19.2d, v5.4s, v10.s[1]
-  add w12, w15, w15
-  smlal v19.2d, v26.2s, v10.s[0]
-  smaddl x6, w12, w26, x6
-  smlal2 v19.2d, v26.4s, v11.s[3]
-  smlal v19.2d, v31.2s, v11.s[2]
-  smlal2 v19.2d, v31.4s, v11.s[1]
-  smlal v19.2d, v16.2s, v11.s[0]
-  smlal2 v19.2d, v16.4s, v0.s[3]
-  smlal v19.2d, v27.2s, v0.s[2]
-  smlal2 v19.2d, v27.4s, v0.s[1]
-  ldr q8, [sp, #368]
-  smlal v7.2d, v25.2s, v17.s[3]
-  smlal2 v7.2d, v25.4s, v17.s[2]
-  smlal v19.2d, v8.2s, v0.s[0]
-  smlal v7.2d, v13.2s, v17.s[1]
-  smlal2 v7.2d, v13.4s, v17.s[0]
-  smlal v7.2d, v6.2s, v18.s[3]
-  srsra v19.2d, v1.2d, #27
-  smlal2 v7.2d, v6.4s, v18.s[2]
-  smlal v7.2d, v23.2s, v18.s[1]
-  smlal2 v7.2d, v23.4s, v18.s[0]
-  smlal v7.2d, v5.2s, v10.s[3]
-  smlal2 v7.2d, v5.4s, v10.s[2]
-  smlal v7.2d, v26.2s, v10.s[1]
-  smlal2 v7.2d, v26.4s, v10.s[0]
-  smlal v7.2d, v31.2s, v11.s[3]
-  smlal2 v7.2d, v31.4s, v11.s[2]
-  smlal v7.2d, v16.2s, v11.s[1]
-  smlal2 v7.2d, v16.4s, v11.s[0]
-  smlal v7.2d, v27.2s, v0.s[3]
-  smlal2 v7.2d, v27.4s, v0.s[2]
-  smlal v7.2d, v8.2s, v0.s[1]
-  smlal2 v7.2d, v8.4s, v0.s[0]
-  dup v1.2d, x19
-  ldr q20, [sp, #624]
-  srsra v7.2d, v19.2d, #27
-  smlal2 v1.2d, v4.4s, v28.4s
-  smlal v1.2d, v2.2s, v28.2s
-  smlal2 v1.2d, v2.4s, v3.4s
-  str q7, [sp, #768]
-  uzp1 v9.4s, v19.4s, v7.4s
-  dup v19.2d, x4
-  shl v12.4s, v9.4s, #5
-  smlal2 v19.2d, v29.4s, v28.4s
-  sshr v24.4s, v12.4s, #5
-  smlal v19.2d, v29.2s, v28.2s
-  str q24, [x0, #0]
-  dup v9.2d, x10
-  ldr q12, [x1, #48]
-  smlal2 v9.2d, v2.4s, v28.4s
-  smlal2 v19.2d, v15.4s, v3.4s
-  add v24.4s, v12.4s, v12.4s
-  dup v4.2d, x6
-  smlal v1.2d, v24.2s, v3.2s
-  smlal v9.2d, v24.2s, v28.2s
-  smlal2 v4.2d, v15.4s, v28.4s
-  smlal2 v1.2d, v24.4s, v20.4s
-  smlal v19.2d, v15.2s, v3.2s
-  smlal2 v9.2d, v24.4s, v3.4s
-  smlal v4.2d, v15.2s, v28.2s
-  ldr q29, [x1, #64]
-  smlal2 v19.2d, v22.4s, v20.4s
-  smlal2 v4.2d, v22.4s, v3.4s
-  add v7.4s, v29.4s, v29.4s
-  smlal v19.2d, v22.2s, v20.2s
-  smlal v1.2d, v7.2s, v20.2s
-  smlal v9.2d, v7.2s, v3.2s
-  smlal2 v1.2d, v7.4s, v14.4s
-  smlal2 v9.2d, v7.4s, v20.4s
-  smlal v4.2d, v22.2s, v3.2s
-  smlal v1.2d, v21.2s, v14.2s
-  smlal2 v19.2d, v30.4s, v14.4s
-  smlal v9.2d, v21.2s, v20.2s
-  smlal2 v4.2d, v30.4s, v20.4s
-  ldr q2, [sp, #640]
-  smlal v19.2d, v30.2s, v14.2s
-  smlal2 v9.2d, v21.4s, v14.4s
-  smlal2 v1.2d, v21.4s, v2.4s
-  smlal v4.2d, v30.2s, v20.2s
-  ldr q12, [x1, #96]
-  ldr q3, [sp, #656]
-  add v15.4s, v12.4s, v12.4s
-  ldr q22, [x1, #112]
-  smlal v1.2d, v15.2s, v2.2s
-  ext v29.16b, v15.16b, v15.16b, #8
-  smlal v9.2d, v15.2s, v14.2s
-  smlal2 v19.2d, v29.4s, v2.4s
-  smlal2 v4.2d, v29.4s, v14.4s
-  smlal2 v1.2d, v15.4s, v3.4s
-  smlal v19.2d, v29.2s, v2.2s
-  smlal2 v9.2d, v15.4s, v2.4s
-  smlal v4.2d, v29.2s, v14.2s
-  add v7.4s, v22.4s, v22.4s
-  ldr q12, [sp, #496]
-  smlal v1.2d, v7.2s, v3.2s
-  ext v21.16b, v7.16b, v7.16b, #8
-  smlal v9.2d, v7.2s, v2.2s
-  smull x19, w22, w9
-  smlal2 v19.2d, v21.4s, v3.4s
-  smlal2 v4.2d, v21.4s, v2.4s
-  ldr w8, [x1, #292]
-  smlal2 v1.2d, v7.4s, v12.4s
-  smlal v19.2d, v21.2s, v3.2s
-  smull x16, w30, w9
-  smlal2 v9.2d, v7.4s, v3.4s
-  smaddl x19, w30, w8, x19
-  smlal v4.2d, v21.2s, v2.2s
-  ldr w4, [x1, #284]
-  ldr q20, [x1, #128]
-  ldr q22, [sp, #480]
-  add v30.4s, v20.4s, v20.4s
-  smaddl x19, w24, w4, x19
-  ldr q14, [x1, #144]
-  smlal v1.2d, v30.2s, v12.2s
-  smaddl x16, w24, w8, x16
-  ext v15.16b, v30.16b, v30.16b, #8
-  smull x15, w24, w9
-  smlal v9.2d, v30.2s, v3.2s
-  ldr w10, [sp, #272]
-  smlal2 v19.2d, v15.4s, v12.4s
-  ldr w6, [x1, #276]
-  smlal2 v4.2d, v15.4s, v3.4s
-  smlal2 v1.2d, v30.4s, v22.4s
-  smaddl x16, w10, w4, x16
-  smlal v19.2d, v15.2s, v12.2s
-  smaddl x19, w10, w6, x19
-  smlal2 v9.2d, v30.4s, v12.4s
-  smaddl x15, w10, w8, x15
-  smlal v4.2d, v15.2s, v3.2s
-  smull x22, w10, w9
-  add v29.4s, v14.4s, v14.4s
-  ldr w30, [x1, #268]
-  ldr q20, [sp, #528]
-  smlal v1.2d, v29.2s, v22.2s
-  smaddl x19, w23, w30, x19
-  ext v7.16b, v29.16b, v29.16b, #8
-  smaddl x16, w23, w6, x16
-  smlal v9.2d, v29.2s, v12.2s
-  smaddl x15, w23, w4, x15
-  smlal2 v19.2d, v7.4s, v22.4s
-  smaddl x22, w23, w8, x22
-  smlal2 v4.2d, v7.4s, v12.4s
-  ldr w24, [x1, #260]
-  smlal2 v1.2d, v29.4s, v20.4s
-  smaddl x16, w27, w30, x16
-  smlal v19.2d, v7.2s, v22.2s
-  smaddl x15, w27, w6, x15
-  smlal2 v9.2d, v29.4s, v22.4s
-  smaddl x19, w27, w24, x19
-  smlal v4.2d, v7.2s, v12.2s
-  smaddl x22, w27, w4, x22
-  ldr q2, [x1, #160]
-  ldr q14, [sp, #352]
-  smlal v1.2d, v2.2s, v20.2s
-  ldr w10, [x1, #252]
-  add v30.4s, v2.4s, v2.4s
-  smaddl x16, w11, w24, x16
-  smlal2 v1.2d, v25.4s, v17.s[3]
-  smaddl x15, w11, w30, x15
-  ext v21.16b, v30.16b, v30.16b, #8
-  smaddl x19, w11, w10, x19
-  smlal v9.2d, v30.2s, v22.2s
-  smaddl x22, w11, w6, x22
-  smlal2 v19.2d, v21.4s, v20.4s
-  ldr w4, [x1, #244]
-  smlal2 v4.2d, v21.4s, v22.4s
-  smaddl x16, w17, w10, x16
-  smlal2 v9.2d, v2.4s, v20.4s
-  smaddl x15, w17, w24, x15
-  smlal v4.2d, v21.2s, v22.2s
-  smaddl x19, w17, w4, x19
-  smlal v1.2d, v13.2s, v17.s[2]
-  smaddl x22, w17, w30, x22
-  smlal2 v1.2d, v13.4s, v17.s[1]
-  ldr w6, [x1, #236]
-  smlal v1.2d, v6.2s, v17.s[0]
-  smaddl x16, w28, w4, x16
-  smlal2 v1.2d, v6.4s, v18.s[3]
-  smaddl x15, w28, w10, x15
-  smlal v1.2d, v23.2s, v18.s[2]
-  smaddl x19, w28, w6, x19
-  smlal2 v1.2d, v23.4s, v18.s[1]
-  smaddl x22, w28, w24, x22
-  smlal v1.2d, v5.2s, v18.s[0]
-  ldr w30, [x1, #228]
-  smlal2 v1.2d, v5.4s, v10.s[3]
-  smaddl x16, w20, w6, x16
-  smlal v1.2d, v26.2s, v10.s[2]
-  smaddl x15, w20, w4, x15
-  smlal2 v1.2d, v26.4s, v10.s[1]
-  smaddl x19, w20, w30, x19
-  smlal v1.2d, v31.2s, v10.s[0]
-  smaddl x22, w20, w10, x22
-  smlal2 v1.2d, v31.4s, v11.s[3]
-  smaddl x19, w7, w13, x19
-  smlal v1.2d, v16.2s, v11.s[2]
-  smaddl x16, w7, w30, x16
-  smlal2 v1.2d, v16.4s, v11.s[1]
-  smaddl x15, w7, w6, x15
-  smlal v1.2d, v27.2s, v11.s[0]
-  smaddl x22, w7, w4, x22
-  smlal2 v1.2d, v27.4s, v0.s[3]
-  ldr w10, [sp, #736]
-  smlal v1.2d, v8.2s, v0.s[2]
-  ldr w24, [x1, #212]
-  smlal2 v1.2d, v8.4s, v0.s[1]
-  smlal v1.2d, v14.2s, v0.s[0]
-  smaddl x16, w10, w13, x16
-  ldr q2, [sp, #768]
-  smlal v19.2d, v13.2s, v17.s[3]
-  smaddl x19, w10, w24, x19
-  smlal2 v19.2d, v13.4s, v17.s[2]
-  smaddl x15, w10, w30, x15
-  srsra v1.2d, v2.2d, #27
-  smaddl x22, w10, w6, x22
-  smlal v19.2d, v6.2s, v17.s[1]
-  ldr w4, [x1, #204]
-  smlal2 v19.2d, v6.4s, v17.s[0]
-  smaddl x16, w25, w24, x16
-  smlal v19.2d, v23.2s, v18.s[3]
-  smaddl x15, w25, w13, x15
-  smlal2 v19.2d, v23.4s, v18.s[2]
-  smaddl x19, w25, w4, x19
-  smlal v19.2d, v5.2s, v18.s[1]
-  smaddl x22, w25, w30, x22
-  smlal2 v19.2d, v5.4s, v18.s[0]
-  smaddl x19, w21, w14, x19
-  smlal v19.2d, v26.2s, v10.s[3]
-  smaddl x16, w21, w4, x16
-  smlal2 v19.2d, v26.4s, v10.s[2]
-  smaddl x15, w21, w24, x15
-  smlal v19.2d, v31.2s, v10.s[1]
-  smaddl x22, w21, w13, x22
-  smlal2 v19.2d, v31.4s, v10.s[0]
-  smlal v19.2d, v16.2s, v11.s[3]
-  smaddl x19, w12, w5, x19
-  smlal2 v19.2d, v16.4s, v11.s[2]
-  smaddl x16, w12, w14, x16
-  smlal v19.2d, v27.2s, v11.s[1]
-  smlal2 v19.2d, v27.4s, v11.s[0]
-  smaddl x15, w12, w4, x15
-  smlal v19.2d, v8.2s, v0.s[3]
-  smaddl x22, w12, w24, x22
-  smlal2 v19.2d, v8.4s, v0.s[2]
-  ldr w13, [x1, #176]
-  smlal v19.2d, v14.2s, v0.s[1]
-  smlal2 v19.2d, v14.4s, v0.s[0]
-  smlal2 v9.2d, v13.4s, v17.s[3]
-  sub w30, w13, w26
-  smlal v9.2d, v6.2s, v17.s[2]
-  smaddl x19, w30, w26, x19
-  smlal2 v9.2d, v6.4s, v17.s[1]
-  add w21, w30, w30
-  srsra v19.2d, v1.2d, #27
-  str w21, [sp, #848]
-  smlal v9.2d, v23.2s, v17.s[0]
-  smaddl x16, w21, w5, x16
-  smlal2 v9.2d, v23.4s, v18.s[3]
-  smaddl x15, w21, w14, x15
-  smlal v9.2d, v5.2s, v18.s[2]
-  smaddl x22, w21, w4, x22
-  uzp1 v20.4s, v1.4s, v19.4s
-  ldr w13, [x1, #184]
-  smlal2 v9.2d, v5.4s, v18.s[1]
-  shl v25.4s, v20.4s, #5
-  smlal v9.2d, v26.2s, v18.s[0]
-  sub w26, w13, w5
-  sshr v2.4s, v25.4s, #5
-  smaddl x15, w26, w5, x15
-  smlal2 v9.2d, v26.4s, v10.s[3]
-  str q2, [x0, #16]
-  smlal v9.2d, v31.2s, v10.s[2]
-  smlal2 v9.2d, v31.4s, v10.s[1]
-  smlal v9.2d, v16.2s, v10.s[0]
-  add w30, w26, w26
-  smlal2 v9.2d, v16.4s, v11.s[3]
-  smaddl x22, w30, w14, x22
-  smlal v9.2d, v27.2s, v11.s[2]
-  smlal2 v9.2d, v27.4s, v11.s[1]
-  smlal v9.2d, v8.2s, v11.s[0]
-  smlal2 v9.2d, v8.4s, v0.s[3]
-  smlal v9.2d, v14.2s, v0.s[2]
-  smlal2 v9.2d, v14.4s, v0.s[1]
-  ldr q1, [sp, #432]
-  smlal v4.2d, v6.2s, v17.s[3]
-  smlal2 v4.2d, v6.4s, v17.s[2]
-  smlal v9.2d, v1.2s, v0.s[0]
-  smlal v4.2d, v23.2s, v17.s[1]
-  smlal2 v4.2d, v23.4s, v17.s[0]
-  smlal v4.2d, v5.2s, v18.s[3]
-  srsra v9.2d, v19.2d, #27
-  smlal2 v4.2d, v5.4s, v18.s[2]
-  smlal v4.2d, v26.2s, v18.s[1]
-  smlal2 v4.2d, v26.4s, v18.s[0]
-  smlal v4.2d, v31.2s, v10.s[3]
-  smlal2 v4.2d, v31.4s, v10.s[2]
-  smlal v4.2d, v16.2s, v10.s[1]
-  smlal2 v4.2d, v16.4s, v10.s[0]
-  smlal v4.2d, v27.2s, v11.s[3]
-  smlal2 v4.2d, v27.4s, v11.s[2]
-  smlal v4.2d, v8.2s, v11.s[1]
-  smlal2 v4.2d, v8.4s, v11.s[0]
-  smlal v4.2d, v14.2s, v0.s[3]
-  smlal2 v4.2d, v14.4s, v0.s[2]
-  smlal v4.2d, v1.2s, v0.s[1]
-  smlal2 v4.2d, v1.4s, v0.s[0]
-  dup v13.2d, x19
-  ldr q19, [x1, #64]
-  srsra v4.2d, v9.2d, #27
-  smlal2 v13.2d, v24.4s, v28.4s
-  add v1.4s, v19.4s, v19.4s
-  ldr q24, [x1, #80]
-  str q4, [sp, #816]
-  uzp1 v20.4s, v9.4s, v4.4s
-  smlal v13.2d, v1.2s, v28.2s
-  shl v25.4s, v20.4s, #5
-  dup v9.2d, x16
-  sshr v2.4s, v25.4s, #5
-  ext v20.16b, v1.16b, v1.16b, #8
-  str q2, [x0, #32]
-  smlal2 v9.2d, v20.4s, v28.4s
-  ldr q25, [sp, #608]
-  smlal v9.2d, v20.2s, v28.2s
-  dup v2.2d, x15
-  smlal2 v13.2d, v1.4s, v25.4s
-  smlal2 v2.2d, v1.4s, v28.4s
-  add v4.4s, v24.4s, v24.4s
-  dup v0.2d, x22
-  smlal v13.2d, v4.2s, v25.2s
-  ext v19.16b, v4.16b, v4.16b, #8
-  smlal v2.2d, v4.2s, v28.2s
-  smlal2 v9.2d, v19.4s, v25.4s
-  smlal2 v0.2d, v19.4s, v28.4s
-  ldr q14, [sp, #624]
-  smlal v9.2d, v19.2s, v25.2s
-  smlal2 v2.2d, v4.4s, v25.4s
-  smlal2 v13.2d, v4.4s, v14.4s
-  smlal v0.2d, v19.2s, v28.2s
-  ldr q20, [x1, #96]
-  ldr q24, [sp, #784]
-  add v8.4s, v20.4s, v20.4s
-  ldr q11, [x1, #112]
-  smlal v13.2d, v8.2s, v14.2s
-  ext v1.16b, v8.16b, v8.16b, #8
-  smlal v2.2d, v8.2s, v25.2s
-  smlal2 v9.2d, v1.4s, v14.4s
-  smlal2 v0.2d, v1.4s, v25.4s
-  smlal2 v13.2d, v8.4s, v24.4s
-  smlal v9.2d, v1.2s, v14.2s
-  smlal2 v2.2d, v8.4s, v14.4s
-  smlal v0.2d, v1.2s, v25.2s
-  add v27.4s, v11.4s, v11.4s
-  ldr q19, [sp, #640]
-  smlal v13.2d, v27.2s, v24.2s
-  ext v4.16b, v27.16b, v27.16b, #8
-  smlal v2.2d, v27.2s, v14.2s
-  smlal2 v9.2d, v4.4s, v24.4s
-  smlal2 v0.2d, v4.4s, v14.4s
-  smlal2 v13.2d, v27.4s, v19.4s
-  smlal v9.2d, v4.2s, v24.2s
-  smlal2 v2.2d, v27.4s, v24.4s
-  smlal v0.2d, v4.2s, v14.2s
-  ldr q20, [x1, #128]
-  smlal2 v9.2d, v15.4s, v19.4s
-  smlal2 v0.2d, v15.4s, v24.4s
-  add v28.4s, v20.4s, v20.4s
-  smlal v9.2d, v15.2s, v19.2s
-  smlal v13.2d, v28.2s, v19.2s
-  smlal v2.2d, v28.2s, v24.2s
-  smlal2 v13.2d, v28.4s, v3.4s
-  smlal2 v2.2d, v28.4s, v19.4s
-  smlal v0.2d, v15.2s, v24.2s
-  smlal v13.2d, v29.2s, v3.2s
-  smlal2 v9.2d, v7.4s, v3.4s
-  smlal v2.2d, v29.2s, v19.2s
-  smlal2 v0.2d, v7.4s, v19.4s
-  smlal2 v13.2d, v29.4s, v12.4s
-  smull x19, w23, w9
-  smlal v9.2d, v7.2s, v3.2s
-  smlal2 v2.2d, v29.4s, v3.4s
-  smaddl x19, w27, w8, x19
-  smlal v0.2d, v7.2s, v19.2s
-  smlal v13.2d, v30.2s, v12.2s
-  smull x13, w27, w9
-  smlal2 v9.2d, v21.4s, v12.4s
-  ldr w5, [x1, #284]
-  smlal v2.2d, v30.2s, v3.2s
-  smlal2 v0.2d, v21.4s, v3.4s
-  smlal2 v13.2d, v30.4s, v22.4s
-  smaddl x19, w11, w5, x19
-  smlal v9.2d, v21.2s, v12.2s
-  smaddl x13, w11, w8, x13
-  smlal2 v2.2d, v30.4s, v12.4s
-  smull x16, w11, w9
-  smlal v0.2d, v21.2s, v3.2s
-  ldr w26, [x1, #276]
-  ldr q11, [x1, #176]
-  ldr q3, [sp, #464]
-  smlal v13.2d, v11.2s, v22.2s
-  smaddl x19, w17, w26, x19
-  add v20.4s, v11.4s, v11.4s
-  smaddl x13, w17, w5, x13
-  smlal2 v13.2d, v6.4s, v17.s[3]
-  smaddl x16, w17, w8, x16
-  ext v29.16b, v20.16b, v20.16b, #8
-  smull x15, w17, w9
-  smlal v2.2d, v20.2s, v12.2s
-  ldr w22, [x1, #268]
-  smlal2 v9.2d, v29.4s, v22.4s
-  smaddl x13, w28, w26, x13
-  smlal2 v0.2d, v29.4s, v12.4s
-  smaddl x16, w28, w5, x16
-  smlal2 v2.2d, v11.4s, v22.4s
-  smaddl x19, w28, w22, x19
-  smlal v0.2d, v29.2s, v12.2s
-  smaddl x15, w28, w8, x15
-  smlal v13.2d, v23.2s, v17.s[2]
-  ldr w23, [x1, #260]
-  smlal2 v13.2d, v23.4s, v17.s[1]
-  smaddl x13, w20, w22, x13
-  smlal v13.2d, v5.2s, v17.s[0]
-  smaddl x16, w20, w26, x16
-  smlal2 v13.2d, v5.4s, v18.s[3]
-  smaddl x19, w20, w23, x19
-  smlal v13.2d, v26.2s, v18.s[2]
-  smaddl x15, w20, w5, x15
-  smlal2 v13.2d, v26.4s, v18.s[1]
-  ldr w27, [x1, #252]
-  smlal v13.2d, v31.2s, v18.s[0]
-  smaddl x13, w7, w23, x13
-  smlal2 v13.2d, v31.4s, v10.s[3]
-  smaddl x16, w7, w22, x16
-  smlal v13.2d, v16.2s, v10.s[2]
-  smaddl x19, w7, w27, x19
-  smlal2 v13.2d, v16.4s, v10.s[1]
-  smaddl x15, w7, w26, x15
-  ldr q22, [sp, #288]
-  ldr q11, [x3, #32]
-  smlal v13.2d, v22.2s, v10.s[0]
-  ldr w11, [x1, #244]
-  ldr q6, [sp, #368]
-  smlal2 v13.2d, v22.4s, v11.s[3]
-  smaddl x19, w10, w11, x19
-  ldr q12, [sp, #352]
-  smlal v13.2d, v6.2s, v11.s[2]
-  smaddl x13, w10, w27, x13
-  smlal2 v13.2d, v6.4s, v11.s[1]
-  smaddl x16, w10, w23, x16
-  smlal v13.2d, v12.2s, v11.s[0]
-  smaddl x15, w10, w22, x15
-  ldr q29, [x3, #16]
-  ldr q20, [sp, #432]
-  smlal2 v13.2d, v12.4s, v29.s[3]
-  smaddl x19, w25, w6, x19
-  ldr q21, [sp, #816]
-  smlal v13.2d, v20.2s, v29.s[2]
-  smaddl x13, w25, w11, x13
-  smlal2 v13.2d, v20.4s, v29.s[1]
-  smaddl x16, w25, w27, x16
-  smlal v13.2d, v3.2s, v29.s[0]
-  smaddl x15, w25, w23, x15
-  smlal v9.2d, v23.2s, v17.s[3]
-  ldr w17, [sp, #800]
-  smlal2 v9.2d, v23.4s, v17.s[2]
-  ldr w22, [x1, #228]
-  smlal v9.2d, v5.2s, v17.s[1]
-  srsra v13.2d, v21.2d, #27
-  smaddl x13, w17, w6, x13
-  smlal2 v9.2d, v5.4s, v17.s[0]
-  smaddl x19, w17, w22, x19
-  smlal v9.2d, v26.2s, v18.s[3]
-  smaddl x16, w17, w11, x16
-  smlal2 v9.2d, v26.4s, v18.s[2]
-  smaddl x15, w17, w27, x15
-  smlal v9.2d, v31.2s, v18.s[1]
-  ldr w23, [x1, #220]
-  smlal2 v9.2d, v31.4s, v18.s[0]
-  smaddl x13, w12, w22, x13
-  smlal v9.2d, v16.2s, v10.s[3]
-  smaddl x16, w12, w6, x16
-  smlal2 v9.2d, v16.4s, v10.s[2]
-  smaddl x19, w12, w23, x19
-  smlal v9.2d, v22.2s, v10.s[1]
-  smaddl x15, w12, w11, x15
-  smlal2 v9.2d, v22.4s, v10.s[0]
-  smaddl x19, w21, w24, x19
-  smlal v9.2d, v6.2s, v11.s[3]
-  smaddl x13, w21, w23, x13
-  smlal2 v9.2d, v6.4s, v11.s[2]
-  smaddl x16, w21, w22, x16
-  smlal v9.2d, v12.2s, v11.s[1]
-  smaddl x15, w21, w6, x15
-  smlal2 v9.2d, v12.4s, v11.s[0]
-  smaddl x19, w30, w4, x19
-  smlal v9.2d, v20.2s, v29.s[3]
-  smaddl x13, w30, w24, x13
-  smlal2 v9.2d, v20.4s, v29.s[2]
-  smaddl x16, w30, w23, x16
-  smlal v9.2d, v3.2s, v29.s[1]
-  smaddl x15, w30, w22, x15
-  smlal2 v9.2d, v3.4s, v29.s[0]
-  ldr w6, [x1, #192]
-  smlal2 v2.2d, v23.4s, v17.s[3]
-  smlal v2.2d, v5.2s, v17.s[2]
-  smlal2 v2.2d, v5.4s, v17.s[1]
-  sub w11, w6, w14
-  srsra v9.2d, v13.2d, #27
-  smaddl x19, w11, w14, x19
-  smlal v2.2d, v26.2s, v17.s[0]
-  add w21, w11, w11
-  smlal2 v2.2d, v26.4s, v18.s[3]
-  smaddl x13, w21, w4, x13
-  smlal v2.2d, v31.2s, v18.s[2]
-  smaddl x16, w21, w24, x16
-  uzp1 v21.4s, v13.4s, v9.4s
-  smaddl x15, w21, w23, x15
-  smlal2 v2.2d, v31.4s, v18.s[1]
-  shl v30.4s, v21.4s, #5
-  ldr w6, [x1, #200]
-  smlal v2.2d, v16.2s, v18.s[0]
-  sshr v19.4s, v30.4s, #5
-  smlal2 v2.2d, v16.4s, v10.s[3]
-  sub w14, w6, w4
-  str q19, [x0, #48]
-  smlal v2.2d, v22.2s, v10.s[2]
-  smaddl x16, w14, w4, x16
-  smlal2 v2.2d, v22.4s, v10.s[1]
-  add w11, w14, w14
-  smlal v2.2d, v6.2s, v10.s[0]
-  smaddl x15, w11, w24, x15
-  smlal2 v2.2d, v6.4s, v11.s[3]
-  smlal v2.2d, v12.2s, v11.s[2]
-  smlal2 v2.2d, v12.4s, v11.s[1]
-  smlal v2.2d, v20.2s, v11.s[0]
-  smlal2 v2.2d, v20.4s, v29.s[3]
-  smlal v2.2d, v3.2s, v29.s[2]
-  smlal2 v2.2d, v3.4s, v29.s[1]
-  ldr q13, [sp, #544]
-  smlal v0.2d, v5.2s, v17.s[3]
-  smlal2 v0.2d, v5.4s, v17.s[2]
-  smlal v2.2d, v13.2s, v29.s[0]
-  smlal v0.2d, v26.2s, v17.s[1]
-  smlal2 v0.2d, v26.4s, v17.s[0]
-  smlal v0.2d, v31.2s, v18.s[3]
-  srsra v2.2d, v9.2d, #27
-  smlal2 v0.2d, v31.4s, v18.s[2]
-  smlal v0.2d, v16.2s, v18.s[1]
-  smlal2 v0.2d, v16.4s, v18.s[0]
-  smlal v0.2d, v22.2s, v10.s[3]
-  smlal2 v0.2d, v22.4s, v10.s[2]
-  smlal v0.2d, v6.2s, v10.s[1]
-  smlal2 v0.2d, v6.4s, v10.s[0]
-  smlal v0.2d, v12.2s, v11.s[3]
-  smlal2 v0.2d, v12.4s, v11.s[2]
-  smlal v0.2d, v20.2s, v11.s[1]
-  smlal2 v0.2d, v20.4s, v11.s[0]
-  smlal v0.2d, v3.2s, v29.s[3]
-  smlal2 v0.2d, v3.4s, v29.s[2]
-  smlal v0.2d, v13.2s, v29.s[1]
-  smlal2 v0.2d, v13.4s, v29.s[0]
-  dup v23.2d, x19
-  ldr q9, [x1, #80]
-  srsra v0.2d, v2.2d, #27
-  ldr q29, [sp, #832]
-  add v13.4s, v9.4s, v9.4s
-  uzp1 v21.4s, v2.4s, v0.4s
-  smlal2 v23.2d, v13.4s, v29.4s
-  shl v30.4s, v21.4s, #5
-  smlal v23.2d, v8.2s, v29.2s
-  sshr v19.4s, v30.4s, #5
-  dup v2.2d, x13
-  str q19, [x0, #64]
-  smlal2 v2.2d, v1.4s, v29.4s
-  smlal2 v23.2d, v8.4s, v25.4s
-  smlal v2.2d, v1.2s, v29.2s
-  dup v21.2d, x16
-  smlal v23.2d, v27.2s, v25.2s
-  smlal2 v21.2d, v8.4s, v29.4s
-  smlal2 v2.2d, v4.4s, v25.4s
-  smlal v21.2d, v27.2s, v29.2s
-  dup v30.2d, x15
-  smlal2 v23.2d, v27.4s, v14.4s
-  smlal2 v30.2d, v4.4s, v29.4s
-  smlal v2.2d, v4.2s, v25.2s
-  smlal2 v21.2d, v27.4s, v25.4s
-  smlal v30.2d, v4.2s, v29.2s
-  smlal v23.2d, v28.2s, v14.2s
-  smlal2 v2.2d, v15.4s, v14.4s
-  smlal v21.2d, v28.2s, v25.2s
-  smlal2 v30.2d, v15.4s, v25.4s
-  smlal2 v23.2d, v28.4s, v24.4s
-  smlal v2.2d, v15.2s, v14.2s
-  smlal2 v21.2d, v28.4s, v14.4s
-  smlal v30.2d, v15.2s, v25.2s
-  ldr q19, [x1, #144]
-  smlal2 v2.2d, v7.4s, v24.4s
-  smlal2 v30.2d, v7.4s, v14.4s
-  add v9.4s, v19.4s, v19.4s
-  ldr q13, [sp, #640]
-  smlal v23.2d, v9.2s, v24.2s
-  smlal v21.2d, v9.2s, v14.2s
-  smlal2 v23.2d, v9.4s, v13.4s
-  smlal v2.2d, v7.2s, v24.2s
-  smlal2 v21.2d, v9.4s, v24.4s
-  smlal v30.2d, v7.2s, v14.2s
-  ldr q1, [x1, #160]
-  ldr q19, [sp, #656]
-  add v8.4s, v1.4s, v1.4s
-  ldr q25, [x1, #176]
-  smlal v23.2d, v8.2s, v13.2s
-  ext v4.16b, v8.16b, v8.16b, #8
-  smlal v21.2d, v8.2s, v24.2s
-  smlal2 v2.2d, v4.4s, v13.4s
-  smlal2 v30.2d, v4.4s, v24.4s
-  smlal2 v23.2d, v8.4s, v19.4s
-  smlal v2.2d, v4.2s, v13.2s
-  smlal2 v21.2d, v8.4s, v13.4s
-  smlal v30.2d, v4.2s, v24.2s
-  add v15.4s, v25.4s, v25.4s
-  ldr q1, [sp, #496]
-  smlal v23.2d, v15.2s, v19.2s
-  ext v9.16b, v15.16b, v15.16b, #8
-  smlal v21.2d, v15.2s, v13.2s
-  smlal2 v2.2d, v9.4s, v19.4s
-  smlal2 v30.2d, v9.4s, v13.4s
-  smull x19, w28, w9
-  smlal2 v23.2d, v15.4s, v1.4s
-  smlal v2.2d, v9.2s, v19.2s
-  smaddl x19, w20, w8, x19
-  smlal2 v21.2d, v15.4s, v19.4s
-  smull x6, w20, w9
-  smlal v30.2d, v9.2s, v13.2s
-  ldr q14, [x1, #192]
-  ldr q25, [x3, #16]
-  smlal v23.2d, v14.2s, v1.2s
-  smaddl x19, w7, w5, x19
-  add v8.4s, v14.4s, v14.4s
-  smaddl x6, w7, w8, x6
-  smlal2 v23.2d, v5.4s, v17.s[3]
-  smull x4, w7, w9
-  ext v7.16b, v8.16b, v8.16b, #8
-  smaddl x19, w10, w26, x19
-  smlal v21.2d, v8.2s, v19.2s
-  smaddl x6, w10, w5, x6
-  smlal2 v2.2d, v7.4s, v1.4s
-  smaddl x4, w10, w8, x4
-  smlal2 v30.2d, v7.4s, v19.4s
-  smull x13, w10, w9
-  smlal2 v21.2d, v14.4s, v1.4s
-  smlal v30.2d, v7.2s, v19.2s
-  ldr w14, [x1, #268]
-  smlal v23.2d, v26.2s, v17.s[2]
-  smlal2 v23.2d, v26.4s, v17.s[1]
-  smaddl x6, w25, w26, x6
-  smlal v23.2d, v31.2s, v17.s[0]
-  smaddl x19, w25, w14, x19
-  smlal2 v23.2d, v31.4s, v18.s[3]
-  smaddl x4, w25, w5, x4
-  smlal v23.2d, v16.2s, v18.s[2]
-  smaddl x13, w25, w8, x13
-  smlal2 v23.2d, v16.4s, v18.s[1]
-  ldr w16, [x1, #260]
-  smlal v23.2d, v22.2s, v18.s[0]
-  smlal2 v23.2d, v22.4s, v10.s[3]
-  smaddl x6, w17, w14, x6
-  smlal v23.2d, v6.2s, v10.s[2]
-  smaddl x19, w17, w16, x19
-  smlal2 v23.2d, v6.4s, v10.s[1]
-  smaddl x4, w17, w26, x4
-  smlal v23.2d, v12.2s, v10.s[0]
-  smaddl x13, w17, w5, x13
-  smlal2 v23.2d, v12.4s, v11.s[3]
-  smaddl x19, w12, w27, x19
-  smlal v23.2d, v20.2s, v11.s[2]
-  smaddl x6, w12, w16, x6
-  smlal2 v23.2d, v20.4s, v11.s[1]
-  smaddl x4, w12, w14, x4
-  smlal v23.2d, v3.2s, v11.s[0]
-  smaddl x13, w12, w26, x13
-  smlal2 v23.2d, v3.4s, v25.s[3]
-  ldr q1, [sp, #544]
-  ldr q14, [sp, #592]
-  smlal v23.2d, v1.2s, v25.s[2]
-  ldr w15, [sp, #848]
-  smlal2 v23.2d, v1.4s, v25.s[1]
-  ldr w28, [x1, #244]
-  smlal v23.2d, v14.2s, v25.s[0]
-  smlal v2.2d, v26.2s, v17.s[3]
-  smaddl x6, w15, w27, x6
-  smlal2 v2.2d, v26.4s, v17.s[2]
-  smaddl x19, w15, w28, x19
-  smlal v2.2d, v31.2s, v17.s[1]
-  smaddl x4, w15, w16, x4
-  srsra v23.2d, v0.2d, #27
-  smaddl x13, w15, w14, x13
-  smlal2 v2.2d, v31.4s, v17.s[0]
-  ldr w20, [x1, #236]
-  smlal v2.2d, v16.2s, v18.s[3]
-  smaddl x6, w30, w28, x6
-  smlal2 v2.2d, v16.4s, v18.s[2]
-  smaddl x4, w30, w27, x4
-  smlal v2.2d, v22.2s, v18.s[1]
-  smaddl x19, w30, w20, x19
-  smlal2 v2.2d, v22.4s, v18.s[0]
-  smaddl x13, w30, w16, x13
-  smlal v2.2d, v6.2s, v10.s[3]
-  smaddl x19, w21, w22, x19
-  smlal2 v2.2d, v6.4s, v10.s[2]
-  smaddl x6, w21, w20, x6
-  smlal v2.2d, v12.2s, v10.s[1]
-  smaddl x4, w21, w28, x4
-  smlal2 v2.2d, v12.4s, v10.s[0]
-  smaddl x13, w21, w27, x13
-  smlal v2.2d, v20.2s, v11.s[3]
-  smaddl x19, w11, w23, x19
-  smlal2 v2.2d, v20.4s, v11.s[2]
-  smaddl x6, w11, w22, x6
-  smlal v2.2d, v3.2s, v11.s[1]
-  smlal2 v2.2d, v3.4s, v11.s[0]
-  smaddl x4, w11, w20, x4
-  smlal v2.2d, v1.2s, v25.s[3]
-  smaddl x13, w11, w28, x13
-  smlal2 v2.2d, v1.4s, v25.s[2]
-  smlal v2.2d, v14.2s, v25.s[1]
-  ldr w7, [x1, #208]
-  smlal2 v2.2d, v14.4s, v25.s[0]
-  smlal2 v21.2d, v26.4s, v17.s[3]
-  smlal v21.2d, v31.2s, v17.s[2]
-  sub w10, w7, w24
-  smlal2 v21.2d, v31.4s, v17.s[1]
-  smaddl x19, w10, w24, x19
-  srsra v2.2d, v23.2d, #27
-  add w27, w10, w10
-  smlal v21.2d, v16.2s, v17.s[0]
-  smaddl x6, w27, w23, x6
-  smlal2 v21.2d, v16.4s, v18.s[3]
-  smaddl x4, w27, w22, x4
-  smlal v21.2d, v22.2s, v18.s[2]
-  smaddl x13, w27, w20, x13
-  uzp1 v5.4s, v23.4s, v2.4s
-  ldr w7, [x1, #216]
-  smlal2 v21.2d, v22.4s, v18.s[1]
-  shl v0.4s, v5.4s, #5
-  smlal v21.2d, v6.2s, v18.s[0]
-  sub w24, w7, w23
-  sshr v19.4s, v0.4s, #5
-  smaddl x4, w24, w23, x4
-  smlal2 v21.2d, v6.4s, v10.s[3]
-  str q19, [x0, #80]
-  smlal v21.2d, v12.2s, v10.s[2]
-  add w10, w24, w24
-  smlal2 v21.2d, v12.4s, v10.s[1]
-  smaddl x13, w10, w22, x13
-  smlal v21.2d, v20.2s, v10.s[0]
-  smlal2 v21.2d, v20.4s, v11.s[3]
-  smlal v21.2d, v3.2s, v11.s[2]
-  smlal2 v21.2d, v3.4s, v11.s[1]
-  smlal v21.2d, v1.2s, v11.s[0]
-  smlal2 v21.2d, v1.4s, v25.s[3]
-  smlal v21.2d, v14.2s, v25.s[2]
-  smlal2 v21.2d, v14.4s, v25.s[1]
-  ldr q23, [sp, #672]
-  smlal v30.2d, v31.2s, v17.s[3]
-  smlal2 v30.2d, v31.4s, v17.s[2]
-  smlal v21.2d, v23.2s, v25.s[0]
-  smlal v30.2d, v16.2s, v17.s[1]
-  smlal2 v30.2d, v16.4s, v17.s[0]
-  smlal v30.2d, v22.2s, v18.s[3]
-  srsra v21.2d, v2.2d, #27
-  smlal2 v30.2d, v22.4s, v18.s[2]
-  smlal v30.2d, v6.2s, v18.s[1]
-  smlal2 v30.2d, v6.4s, v18.s[0]
-  smlal v30.2d, v12.2s, v10.s[3]
-  smlal2 v30.2d, v12.4s, v10.s[2]
-  smlal v30.2d, v20.2s, v10.s[1]
-  smlal2 v30.2d, v20.4s, v10.s[0]
-  smlal v30.2d, v3.2s, v11.s[3]
-  smlal2 v30.2d, v3.4s, v11.s[2]
-  smlal v30.2d, v1.2s, v11.s[1]
-  smlal2 v30.2d, v1.4s, v11.s[0]
-  smlal v30.2d, v14.2s, v25.s[3]
-  smlal2 v30.2d, v14.4s, v25.s[2]
-  smlal v30.2d, v23.2s, v25.s[1]
-  smlal2 v30.2d, v23.4s, v25.s[0]
-  dup v26.2d, x19
-  dup v2.2d, x6
-  smlal2 v26.2d, v27.4s, v29.4s
-  srsra v30.2d, v21.2d, #27
-  smlal v26.2d, v28.2s, v29.2s
-  dup v23.2d, x13
-  ldr q25, [sp, #624]
-  str q30, [sp, #864]
-  uzp1 v5.4s, v21.4s, v30.4s
-  ext v21.16b, v28.16b, v28.16b, #8
-  shl v0.4s, v5.4s, #5
-  smlal2 v2.2d, v21.4s, v29.4s
-  sshr v19.4s, v0.4s, #5
-  ldr q5, [sp, #608]
-  str q19, [x0, #96]
-  smlal v2.2d, v21.2s, v29.2s
-  smlal2 v26.2d, v28.4s, v5.4s
-  dup v0.2d, x4
-  ldr q19, [x1, #144]
-  smlal2 v0.2d, v28.4s, v29.4s
-  ldr q21, [x1, #160]
-  add v27.4s, v19.4s, v19.4s
-  ldr q28, [sp, #656]
-  smlal v26.2d, v27.2s, v5.2s
-  ext v30.16b, v27.16b, v27.16b, #8
-  smlal v0.2d, v27.2s, v29.2s
-  smlal2 v2.2d, v30.4s, v5.4s
-  smlal2 v23.2d, v30.4s, v29.4s
-  smlal2 v26.2d, v27.4s, v25.4s
-  smlal v2.2d, v30.2s, v5.2s
-  smlal2 v0.2d, v27.4s, v5.4s
-  smlal v23.2d, v30.2s, v29.2s
-  add v14.4s, v21.4s, v21.4s
-  smlal2 v2.2d, v4.4s, v25.4s
-  smlal v26.2d, v14.2s, v25.2s
-  smlal v0.2d, v14.2s, v5.2s
-  smlal2 v23.2d, v4.4s, v5.4s
-  smlal2 v26.2d, v14.4s, v24.4s
-  smlal v2.2d, v4.2s, v25.2s
-  smlal2 v0.2d, v14.4s, v25.4s
-  smlal v23.2d, v4.2s, v5.2s
-  smlal v26.2d, v15.2s, v24.2s
-  smlal2 v2.2d, v9.4s, v24.4s
-  smlal v0.2d, v15.2s, v25.2s
-  smlal2 v23.2d, v9.4s, v25.4s
-  smlal2 v26.2d, v15.4s, v13.4s
-  smlal v2.2d, v9.2s, v24.2s
-  smlal2 v0.2d, v15.4s, v24.4s
-  smlal v23.2d, v9.2s, v25.2s
-  smlal v26.2d, v8.2s, v13.2s
-  smlal2 v2.2d, v7.4s, v13.4s
-  smlal v0.2d, v8.2s, v24.2s
-  smlal2 v23.2d, v7.4s, v24.4s
-  smlal2 v26.2d, v8.4s, v28.4s
-  smlal v2.2d, v7.2s, v13.2s
-  smlal2 v0.2d, v8.4s, v13.4s
-  smlal v23.2d, v7.2s, v24.2s
-  ldr q19, [x1, #208]
-  smlal v26.2d, v19.2s, v28.2s
-  add v30.4s, v19.4s, v19.4s
-  smlal2 v26.2d, v31.4s, v17.s[3]
-  ext v21.16b, v30.16b, v30.16b, #8
-  smlal v0.2d, v30.2s, v13.2s
-  smlal2 v2.2d, v21.4s, v28.4s
-  smlal2 v23.2d, v21.4s, v13.4s
-  smlal2 v0.2d, v19.4s, v28.4s
-  smlal v23.2d, v21.2s, v13.2s
-  smull x19, w25, w9
-  smlal v26.2d, v16.2s, v17.s[2]
-  smaddl x19, w17, w8, x19
-  smlal2 v26.2d, v16.4s, v17.s[1]
-  smlal v26.2d, v22.2s, v17.s[0]
-  smull x7, w17, w9
-  smlal2 v26.2d, v22.4s, v18.s[3]
-  smaddl x19, w12, w5, x19
-  smlal v26.2d, v6.2s, v18.s[2]
-  smaddl x7, w12, w8, x7
-  smlal2 v26.2d, v6.4s, v18.s[1]
-  smlal v26.2d, v12.2s, v18.s[0]
-  smull x23, w12, w9
-  smlal2 v26.2d, v12.4s, v10.s[3]
-  smaddl x19, w15, w26, x19
-  smlal v26.2d, v20.2s, v10.s[2]
-  smlal2 v26.2d, v20.4s, v10.s[1]
-  smaddl x7, w15, w5, x7
-  smlal v26.2d, v3.2s, v10.s[0]
-  smaddl x23, w15, w8, x23
-  smlal2 v26.2d, v3.4s, v11.s[3]
-  smlal v26.2d, v1.2s, v11.s[2]
-  smull x6, w15, w9
-  smlal2 v26.2d, v1.4s, v11.s[1]
-  smaddl x19, w30, w14, x19
-  ldr q19, [sp, #592]
-  ldr q28, [x3, #16]
-  smlal v26.2d, v19.2s, v11.s[0]
-  smaddl x7, w30, w26, x7
-  ldr q31, [sp, #672]
-  smlal2 v26.2d, v19.4s, v28.s[3]
-  smaddl x23, w30, w5, x23
-  ldr q13, [sp, #704]
-  smlal v26.2d, v31.2s, v28.s[2]
-  smaddl x6, w30, w8, x6
-  smlal2 v26.2d, v31.4s, v28.s[1]
-  smaddl x19, w21, w16, x19
-  smlal v26.2d, v13.2s, v28.s[0]
-  smaddl x7, w21, w14, x7
-  ldr q21, [sp, #864]
-  smlal v2.2d, v16.2s, v17.s[3]
-  smaddl x23, w21, w26, x23
-  smlal2 v2.2d, v16.4s, v17.s[2]
-  smaddl x6, w21, w5, x6
-  srsra v26.2d, v21.2d, #27
-  ldr w24, [x1, #252]
-  smlal v2.2d, v22.2s, v17.s[1]
-  smlal2 v2.2d, v22.4s, v17.s[0]
-  smaddl x7, w11, w16, x7
-  smlal v2.2d, v6.2s, v18.s[3]
-  smaddl x19, w11, w24, x19
-  smlal2 v2.2d, v6.4s, v18.s[2]
-  smaddl x23, w11, w14, x23
-  smlal v2.2d, v12.2s, v18.s[1]
-  smaddl x6, w11, w26, x6
-  smlal2 v2.2d, v12.4s, v18.s[0]
-  smaddl x19, w27, w28, x19
-  smlal v2.2d, v20.2s, v10.s[3]
-  smaddl x7, w27, w24, x7
-  smlal2 v2.2d, v20.4s, v10.s[2]
-  smaddl x23, w27, w16, x23
-  smlal v2.2d, v3.2s, v10.s[1]
-  smaddl x6, w27, w14, x6
-  smlal2 v2.2d, v3.4s, v10.s[0]
-  smlal v2.2d, v1.2s, v11.s[3]
-  smaddl x19, w10, w20, x19
-  smlal2 v2.2d, v1.4s, v11.s[2]
-  smaddl x7, w10, w28, x7
-  smlal v2.2d, v19.2s, v11.s[1]
-  smlal2 v2.2d, v19.4s, v11.s[0]
-  smaddl x23, w10, w24, x23
-  smlal v2.2d, v31.2s, v28.s[3]
-  smaddl x6, w10, w16, x6
-  smlal2 v2.2d, v31.4s, v28.s[2]
-  smlal v2.2d, v13.2s, v28.s[1]
-  ldr w4, [x1, #224]
-  smlal2 v2.2d, v13.4s, v28.s[0]
-  smlal2 v0.2d, v16.4s, v17.s[3]
-  smlal v0.2d, v22.2s, v17.s[2]
-  sub w13, w4, w22
-  smlal2 v0.2d, v22.4s, v17.s[1]
-  smaddl x19, w13, w22, x19
-  srsra v2.2d, v26.2d, #27
-  add w25, w13, w13
-  smlal v0.2d, v6.2s, v17.s[0]
-  smaddl x7, w25, w20, x7
-  smlal2 v0.2d, v6.4s, v18.s[3]
-  smaddl x23, w25, w28, x23
-  smlal v0.2d, v12.2s, v18.s[2]
-  smaddl x6, w25, w24, x6
-  uzp1 v21.4s, v26.4s, v2.4s
-  ldr w17, [x1, #232]
-  smlal2 v0.2d, v12.4s, v18.s[1]
-  shl v30.4s, v21.4s, #5
-  smlal v0.2d, v20.2s, v18.s[0]
-  sub w12, w17, w20
-  sshr v24.4s, v30.4s, #5
-  smaddl x23, w12, w20, x23
-  smlal2 v0.2d, v20.4s, v10.s[3]
-  add w15, w12, w12
-  str q24, [x0, #112]
-  smlal v0.2d, v3.2s, v10.s[2]
-  smaddl x6, w15, w28, x6
-  smlal2 v0.2d, v3.4s, v10.s[1]
-  smlal v0.2d, v1.2s, v10.s[0]
-  smlal2 v0.2d, v1.4s, v11.s[3]
-  smlal v0.2d, v19.2s, v11.s[2]
-  smlal2 v0.2d, v19.4s, v11.s[1]
-  smlal v0.2d, v31.2s, v11.s[0]
-  smlal2 v0.2d, v31.4s, v28.s[3]
-  smlal v0.2d, v13.2s, v28.s[2]
-  smlal2 v0.2d, v13.4s, v28.s[1]
-  ldr q26, [sp, #752]
-  smlal v23.2d, v22.2s, v17.s[3]
-  smlal2 v23.2d, v22.4s, v17.s[2]
-  smlal v0.2d, v26.2s, v28.s[0]
-  smlal v23.2d, v6.2s, v17.s[1]
-  smlal2 v23.2d, v6.4s, v17.s[0]
-  smlal v23.2d, v12.2s, v18.s[3]
-  srsra v0.2d, v2.2d, #27
-  smlal2 v23.2d, v12.4s, v18.s[2]
-  smlal v23.2d, v20.2s, v18.s[1]
-  smlal2 v23.2d, v20.4s, v18.s[0]
-  smlal v23.2d, v3.2s, v10.s[3]
-  smlal2 v23.2d, v3.4s, v10.s[2]
-  smlal v23.2d, v1.2s, v10.s[1]
-  smlal2 v23.2d, v1.4s, v10.s[0]
-  smlal v23.2d, v19.2s, v11.s[3]
-  smlal2 v23.2d, v19.4s, v11.s[2]
-  smlal v23.2d, v31.2s, v11.s[1]
-  smlal2 v23.2d, v31.4s, v11.s[0]
-  smlal v23.2d, v13.2s, v28.s[3]
-  smlal2 v23.2d, v13.4s, v28.s[2]
-  smlal v23.2d, v26.2s, v28.s[1]
-  smlal2 v23.2d, v26.4s, v28.s[0]
-  dup v16.2d, x19
-  dup v2.2d, x7
-  smlal2 v16.2d, v27.4s, v29.4s
-  srsra v23.2d, v0.2d, #27
-  smlal v16.2d, v14.2s, v29.2s
-  smlal2 v2.2d, v4.4s, v29.4s
-  smlal2 v16.2d, v14.4s, v5.4s
-  uzp1 v21.4s, v0.4s, v23.4s
-  smlal v2.2d, v4.2s, v29.2s
-  shl v30.4s, v21.4s, #5
-  dup v0.2d, x23
-  sshr v24.4s, v30.4s, #5
-  smlal2 v0.2d, v14.4s, v29.4s
-  str q24, [x0, #128]
-  smlal v16.2d, v15.2s, v5.2s
-  smlal2 v2.2d, v9.4s, v5.4s
-  smlal v0.2d, v15.2s, v29.2s
-  dup v21.2d, x6
-  smlal2 v16.2d, v15.4s, v25.4s
-  smlal2 v21.2d, v9.4s, v29.4s
-  smlal v2.2d, v9.2s, v5.2s
-  smlal2 v0.2d, v15.4s, v5.4s
-  smlal v21.2d, v9.2s, v29.2s
-  smlal v16.2d, v8.2s, v25.2s
-  smlal2 v2.2d, v7.4s, v25.4s
-  smlal v0.2d, v8.2s, v5.2s
-  smlal2 v21.2d, v7.4s, v5.4s
-  ldr q30, [sp, #784]
-  smlal v2.2d, v7.2s, v25.2s
-  smlal2 v0.2d, v8.4s, v25.4s
-  smlal2 v16.2d, v8.4s, v30.4s
-  smlal v21.2d, v7.2s, v5.2s
-  ldr q24, [x1, #208]
-  ldr q14, [sp, #640]
-  add v27.4s, v24.4s, v24.4s
-  ldr q9, [x1, #224]
-  smlal v16.2d, v27.2s, v30.2s
-  ext v4.16b, v27.16b, v27.16b, #8
-  smlal v0.2d, v27.2s, v25.2s
-  smlal2 v2.2d, v4.4s, v30.4s
-  smlal2 v21.2d, v4.4s, v25.4s
-  smlal2 v16.2d, v27.4s, v14.4s
-  smlal v2.2d, v4.2s, v30.2s
-  smlal2 v0.2d, v27.4s, v30.4s
-  smlal v21.2d, v4.2s, v25.2s
-  smlal v16.2d, v9.2s, v14.2s
-  add v8.4s, v9.4s, v9.4s
-  smlal2 v16.2d, v22.4s, v17.s[3]
-  ext v15.16b, v8.16b, v8.16b, #8
-  smlal v0.2d, v8.2s, v30.2s
-  smull x4, w30, w9
-  smlal2 v2.2d, v15.4s, v14.4s
-  smlal2 v21.2d, v15.4s, v30.4s
-  smaddl x4, w21, w8, x4
-  smlal2 v0.2d, v9.4s, v14.4s
-  smull x22, w21, w9
-  smlal v21.2d, v15.2s, v30.2s
-  smaddl x4, w11, w5, x4
-  smlal v16.2d, v6.2s, v17.s[2]
-  smlal2 v16.2d, v6.4s, v17.s[1]
-  smaddl x22, w11, w8, x22
-  smlal v16.2d, v12.2s, v17.s[0]
-  smull x13, w11, w9
-  smlal2 v16.2d, v12.4s, v18.s[3]
-  smlal v16.2d, v20.2s, v18.s[2]
-  smaddl x4, w27, w26, x4
-  smlal2 v16.2d, v20.4s, v18.s[1]
-  smaddl x22, w27, w5, x22
-  smlal v16.2d, v3.2s, v18.s[0]
-  smlal2 v16.2d, v3.4s, v10.s[3]
-  smaddl x13, w27, w8, x13
-  smlal v16.2d, v1.2s, v10.s[2]
-  smull x19, w27, w9
-  smlal2 v16.2d, v1.4s, v10.s[1]
-  smaddl x4, w10, w14, x4
-  smlal v16.2d, v19.2s, v10.s[0]
-  smlal2 v16.2d, v19.4s, v11.s[3]
-  smaddl x22, w10, w26, x22
-  smlal v16.2d, v31.2s, v11.s[2]
-  smaddl x13, w10, w5, x13
-  smlal2 v16.2d, v31.4s, v11.s[1]
-  smlal v16.2d, v13.2s, v11.s[0]
-  smaddl x19, w10, w8, x19
-  smlal2 v16.2d, v13.4s, v28.s[3]
-  smaddl x4, w25, w16, x4
-  smlal v16.2d, v26.2s, v28.s[2]
-  smlal2 v16.2d, v26.4s, v28.s[1]
-  smaddl x22, w25, w14, x22
-  smlal v2.2d, v6.2s, v17.s[3]
-  smaddl x13, w25, w26, x13
-  smlal2 v2.2d, v6.4s, v17.s[2]
-  smaddl x19, w25, w5, x19
-  smlal v2.2d, v12.2s, v17.s[1]
-  srsra v16.2d, v23.2d, #27
-  smaddl x4, w15, w24, x4
-  smlal2 v2.2d, v12.4s, v17.s[0]
-  smaddl x22, w15, w16, x22
-  smlal v2.2d, v20.2s, v18.s[3]
-  smlal2 v2.2d, v20.4s, v18.s[2]
-  smaddl x13, w15, w14, x13
-  smlal v2.2d, v3.2s, v18.s[1]
-  smaddl x19, w15, w26, x19
-  smlal2 v2.2d, v3.4s, v18.s[0]
-  smlal v2.2d, v1.2s, v10.s[3]
-  ldr w17, [x1, #240]
-  smlal2 v2.2d, v1.4s, v10.s[2]
-  smlal v2.2d, v19.2s, v10.s[1]
-  smlal2 v2.2d, v19.4s, v10.s[0]
-  sub w20, w17, w28
-  smlal v2.2d, v31.2s, v11.s[3]
-  smaddl x4, w20, w28, x4
-  smlal2 v2.2d, v31.4s, v11.s[2]
-  add w7, w20, w20
-  smlal v2.2d, v13.2s, v11.s[1]
-  smaddl x22, w7, w24, x22
-  smlal2 v2.2d, v13.4s, v11.s[0]
-  smaddl x13, w7, w16, x13
-  smlal v2.2d, v26.2s, v28.s[3]
-  smaddl x19, w7, w14, x19
-  smlal2 v2.2d, v26.4s, v28.s[2]
-  smlal2 v0.2d, v6.4s, v17.s[3]
-  ldr w12, [x1, #248]
-  smlal v0.2d, v12.2s, v17.s[2]
-  smlal2 v0.2d, v12.4s, v17.s[1]
-  srsra v2.2d, v16.2d, #27
-  sub w23, w12, w24
-  smlal v0.2d, v20.2s, v17.s[0]
-  smaddl x13, w23, w24, x13
-  smlal2 v0.2d, v20.4s, v18.s[3]
-  smlal v0.2d, v3.2s, v18.s[2]
-  uzp1 v24.4s, v16.4s, v2.4s
-  add w6, w23, w23
-  smlal2 v0.2d, v3.4s, v18.s[1]
-  smaddl x19, w6, w16, x19
-  shl v9.4s, v24.4s, #5
-  smlal v0.2d, v1.2s, v18.s[0]
-  sshr v14.4s, v9.4s, #5
-  smlal2 v0.2d, v1.4s, v10.s[3]
-  str q14, [x0, #144]
-  smlal v0.2d, v19.2s, v10.s[2]
-  smlal2 v0.2d, v19.4s, v10.s[1]
-  smlal v0.2d, v31.2s, v10.s[0]
-  smlal2 v0.2d, v31.4s, v11.s[3]
-  smlal v0.2d, v13.2s, v11.s[2]
-  smlal2 v0.2d, v13.4s, v11.s[1]
-  smlal v0.2d, v26.2s, v11.s[0]
-  smlal2 v0.2d, v26.4s, v28.s[3]
-  smlal v21.2d, v12.2s, v17.s[3]
-  smlal2 v21.2d, v12.4s, v17.s[2]
-  smlal v21.2d, v20.2s, v17.s[1]
-  srsra v0.2d, v2.2d, #27
-  smlal2 v21.2d, v20.4s, v17.s[0]
-  smlal v21.2d, v3.2s, v18.s[3]
-  smlal2 v21.2d, v3.4s, v18.s[2]
-  smlal v21.2d, v1.2s, v18.s[1]
-  smlal2 v21.2d, v1.4s, v18.s[0]
-  smlal v21.2d, v19.2s, v10.s[3]
-  smlal2 v21.2d, v19.4s, v10.s[2]
-  smlal v21.2d, v31.2s, v10.s[1]
-  smlal2 v21.2d, v31.4s, v10.s[0]
-  smlal v21.2d, v13.2s, v11.s[3]
-  smlal2 v21.2d, v13.4s, v11.s[2]
-  smlal v21.2d, v26.2s, v11.s[1]
-  smlal2 v21.2d, v26.4s, v11.s[0]
-  dup v24.2d, x4
-  ldr q9, [x1, #176]
-  srsra v21.2d, v0.2d, #27
-  ldr q6, [x1, #192]
-  add v14.4s, v9.4s, v9.4s
-  uzp1 v22.4s, v0.4s, v21.4s
-  smlal2 v24.2d, v14.4s, v29.4s
-  shl v23.4s, v22.4s, #5
-  add v28.4s, v6.4s, v6.4s
-  sshr v16.4s, v23.4s, #5
-  smlal v24.2d, v28.2s, v29.2s
-  str q16, [x0, #160]
-  dup v2.2d, x22
-  smlal2 v24.2d, v28.4s, v5.4s
-  smlal2 v2.2d, v7.4s, v29.4s
-  smlal v2.2d, v7.2s, v29.2s
-  dup v0.2d, x13
-  smlal v24.2d, v27.2s, v5.2s
-  smlal2 v0.2d, v28.4s, v29.4s
-  smlal2 v2.2d, v4.4s, v5.4s
-  smlal v0.2d, v27.2s, v29.2s
-  dup v22.2d, x19
-  smlal2 v24.2d, v27.4s, v25.4s
-  smlal2 v22.2d, v4.4s, v29.4s
-  smlal v2.2d, v4.2s, v5.2s
-  smlal2 v0.2d, v27.4s, v5.4s
-  smlal v22.2d, v4.2s, v29.2s
-  smlal v24.2d, v8.2s, v25.2s
-  smlal2 v2.2d, v15.4s, v25.4s
-  smlal v0.2d, v8.2s, v5.2s
-  smlal2 v22.2d, v15.4s, v5.4s
-  smlal2 v24.2d, v8.4s, v30.4s
-  smlal v2.2d, v15.2s, v25.2s
-  smlal2 v0.2d, v8.4s, v25.4s
-  smlal v22.2d, v15.2s, v5.2s
-  ldr q23, [x1, #240]
-  smlal v24.2d, v23.2s, v30.2s
-  smull x30, w10, w9
-  add v16.4s, v23.4s, v23.4s
-  smaddl x30, w25, w8, x30
-  smlal2 v24.2d, v12.4s, v17.s[3]
-  smull x21, w25, w9
-  ext v9.16b, v16.16b, v16.16b, #8
-  smlal v0.2d, v16.2s, v25.2s
-  smaddl x30, w15, w5, x30
-  smlal2 v2.2d, v9.4s, v30.4s
-  smaddl x21, w15, w8, x21
-  smlal2 v22.2d, v9.4s, v25.4s
-  smlal2 v0.2d, v23.4s, v30.4s
-  smull x11, w15, w9
-  smlal v22.2d, v9.2s, v25.2s
-  smaddl x30, w7, w26, x30
-  smlal v24.2d, v20.2s, v17.s[2]
-  smlal2 v24.2d, v20.4s, v17.s[1]
-  smaddl x21, w7, w5, x21
-  smlal v24.2d, v3.2s, v17.s[0]
-  smaddl x11, w7, w8, x11
-  smlal2 v24.2d, v3.4s, v18.s[3]
-  smull x27, w7, w9
-  smlal v24.2d, v1.2s, v18.s[2]
-  smlal2 v24.2d, v1.4s, v18.s[1]
-  smaddl x30, w6, w14, x30
-  smlal v24.2d, v19.2s, v18.s[0]
-  smaddl x21, w6, w26, x21
-  smlal2 v24.2d, v19.4s, v10.s[3]
-  smlal v24.2d, v31.2s, v10.s[2]
-  smaddl x11, w6, w5, x11
-  smlal2 v24.2d, v31.4s, v10.s[1]
-  smaddl x27, w6, w8, x27
-  smlal v24.2d, v13.2s, v10.s[0]
-  smlal2 v24.2d, v13.4s, v11.s[3]
-  ldr w17, [x1, #256]
-  smlal v24.2d, v26.2s, v11.s[2]
-  smlal2 v24.2d, v26.4s, v11.s[1]
-  smlal v2.2d, v20.2s, v17.s[3]
-  sub w28, w17, w16
-  smlal2 v2.2d, v20.4s, v17.s[2]
-  smaddl x30, w28, w16, x30
-  smlal v2.2d, v3.2s, v17.s[1]
-  add w20, w28, w28
-  srsra v24.2d, v21.2d, #27
-  smaddl x21, w20, w14, x21
-  smlal2 v2.2d, v3.4s, v17.s[0]
-  smaddl x11, w20, w26, x11
-  smlal v2.2d, v1.2s, v18.s[3]
-  smaddl x27, w20, w5, x27
-  smlal2 v2.2d, v1.4s, v18.s[2]
-  ldr w4, [x1, #264]
-  smlal v2.2d, v19.2s, v18.s[1]
-  smlal2 v2.2d, v19.4s, v18.s[0]
-  smlal v2.2d, v31.2s, v10.s[3]
-  sub w12, w4, w14
-  smlal2 v2.2d, v31.4s, v10.s[2]
-  smaddl x11, w12, w14, x11
-  smlal v2.2d, v13.2s, v10.s[1]
-  add w24, w12, w12
-  smlal2 v2.2d, v13.4s, v10.s[0]
-  smaddl x27, w24, w26, x27
-  smlal v2.2d, v26.2s, v11.s[3]
-  smlal2 v2.2d, v26.4s, v11.s[2]
-  smlal2 v0.2d, v20.4s, v17.s[3]
-  smlal v0.2d, v3.2s, v17.s[2]
-  smlal2 v0.2d, v3.4s, v17.s[1]
-  srsra v2.2d, v24.2d, #27
-  smlal v0.2d, v1.2s, v17.s[0]
-  smlal2 v0.2d, v1.4s, v18.s[3]
-  smlal v0.2d, v19.2s, v18.s[2]
-  uzp1 v14.4s, v24.4s, v2.4s
-  smlal2 v0.2d, v19.4s, v18.s[1]
-  shl v6.4s, v14.4s, #5
-  smlal v0.2d, v31.2s, v18.s[0]
-  sshr v7.4s, v6.4s, #5
-  smlal2 v0.2d, v31.4s, v10.s[3]
-  str q7, [x0, #176]
-  smlal v0.2d, v13.2s, v10.s[2]
-  smlal2 v0.2d, v13.4s, v10.s[1]
-  smlal v0.2d, v26.2s, v10.s[0]
-  smlal2 v0.2d, v26.4s, v11.s[3]
-  smlal v22.2d, v3.2s, v17.s[3]
-  smlal2 v22.2d, v3.4s, v17.s[2]
-  smlal v22.2d, v1.2s, v17.s[1]
-  srsra v0.2d, v2.2d, #27
-  smlal2 v22.2d, v1.4s, v17.s[0]
-  smlal v22.2d, v19.2s, v18.s[3]
-  smlal2 v22.2d, v19.4s, v18.s[2]
-  smlal v22.2d, v31.2s, v18.s[1]
-  smlal2 v22.2d, v31.4s, v18.s[0]
-  smlal v22.2d, v13.2s, v10.s[3]
-  smlal2 v22.2d, v13.4s, v10.s[2]
-  smlal v22.2d, v26.2s, v10.s[1]
-  smlal2 v22.2d, v26.4s, v10.s[0]
-  dup v30.2d, x30
-  dup v12.2d, x21
-  smlal2 v30.2d, v27.4s, v29.4s
-  srsra v22.2d, v0.2d, #27
-  smlal v30.2d, v8.2s, v29.2s
-  smlal2 v12.2d, v15.4s, v29.4s
-  smlal2 v30.2d, v8.4s, v5.4s
-  uzp1 v28.4s, v0.4s, v22.4s
-  smlal v12.2d, v15.2s, v29.2s
-  shl v4.4s, v28.4s, #5
-  dup v21.2d, x11
-  sshr v23.4s, v4.4s, #5
-  smlal2 v21.2d, v8.4s, v29.4s
-  str q23, [x0, #192]
-  smlal v30.2d, v16.2s, v5.2s
-  smlal2 v12.2d, v9.4s, v5.4s
-  smlal v21.2d, v16.2s, v29.2s
-  dup v24.2d, x27
-  smlal2 v30.2d, v16.4s, v25.4s
-  smlal2 v24.2d, v9.4s, v29.4s
-  smull x22, w6, w9
-  smlal v12.2d, v9.2s, v5.2s
-  smaddl x22, w20, w8, x22
-  smlal2 v21.2d, v16.4s, v5.4s
-  smlal v24.2d, v9.2s, v29.2s
-  smull x23, w20, w9
-  ldr q14, [x1, #256]
-  smlal v30.2d, v14.2s, v25.2s
-  smaddl x22, w24, w5, x22
-  add v6.4s, v14.4s, v14.4s
-  smaddl x23, w24, w8, x23
-  smlal2 v30.2d, v3.4s, v17.s[3]
-  smull x13, w24, w9
-  ext v7.16b, v6.16b, v6.16b, #8
-  smlal v21.2d, v6.2s, v5.2s
-  ldr w19, [x1, #272]
-  smlal2 v12.2d, v7.4s, v25.4s
-  smlal2 v24.2d, v7.4s, v5.4s
-  smlal2 v21.2d, v14.4s, v25.4s
-  sub w10, w19, w26
-  smlal v24.2d, v7.2s, v5.2s
-  smaddl x22, w10, w26, x22
-  smlal v30.2d, v1.2s, v17.s[2]
-  add w25, w10, w10
-  smlal2 v30.2d, v1.4s, v17.s[1]
-  smaddl x23, w25, w5, x23
-  smlal v30.2d, v19.2s, v17.s[0]
-  smaddl x13, w25, w8, x13
-  smlal2 v30.2d, v19.4s, v18.s[3]
-  smull x15, w25, w9
-  smlal v30.2d, v31.2s, v18.s[2]
-  ldr w7, [x1, #280]
-  smlal2 v30.2d, v31.4s, v18.s[1]
-  smlal v30.2d, v13.2s, v18.s[0]
-  smlal2 v30.2d, v13.4s, v10.s[3]
-  sub w17, w7, w5
-  smlal v30.2d, v26.2s, v10.s[2]
-  smaddl x13, w17, w5, x13
-  smlal2 v30.2d, v26.4s, v10.s[1]
-  add w16, w17, w17
-  smlal v12.2d, v1.2s, v17.s[3]
-  smaddl x15, w16, w8, x15
-  smlal2 v12.2d, v1.4s, v17.s[2]
-  smlal v12.2d, v19.2s, v17.s[1]
-  srsra v30.2d, v22.2d, #27
-  smlal2 v12.2d, v19.4s, v17.s[0]
-  smlal v12.2d, v31.2s, v18.s[3]
-  smlal2 v12.2d, v31.4s, v18.s[2]
-  smlal v12.2d, v13.2s, v18.s[1]
-  smlal2 v12.2d, v13.4s, v18.s[0]
-  smlal v12.2d, v26.2s, v10.s[3]
-  smlal2 v12.2d, v26.4s, v10.s[2]
-  smlal2 v21.2d, v1.4s, v17.s[3]
-  smlal v21.2d, v19.2s, v17.s[2]
-  smlal2 v21.2d, v19.4s, v17.s[1]
-  srsra v12.2d, v30.2d, #27
-  smlal v21.2d, v31.2s, v17.s[0]
-  smlal2 v21.2d, v31.4s, v18.s[3]
-  smlal v21.2d, v13.2s, v18.s[2]
-  uzp1 v20.4s, v30.4s, v12.4s
-  smlal2 v21.2d, v13.4s, v18.s[1]
-  shl v11.4s, v20.4s, #5
-  smlal v21.2d, v26.2s, v18.s[0]
-  sshr v2.4s, v11.4s, #5
-  smlal2 v21.2d, v26.4s, v10.s[3]
-  str q2, [x0, #208]
-  smlal v24.2d, v19.2s, v17.s[3]
-  smlal2 v24.2d, v19.4s, v17.s[2]
-  srsra v21.2d, v12.2d, #27
-  smlal v24.2d, v31.2s, v17.s[1]
-  smlal2 v24.2d, v31.4s, v17.s[0]
-  smlal v24.2d, v13.2s, v18.s[3]
-  smlal2 v24.2d, v13.4s, v18.s[2]
-  smlal v24.2d, v26.2s, v18.s[1]
-  smlal2 v24.2d, v26.4s, v18.s[0]
-  dup v23.2d, x22
-  dup v27.2d, x23
-  smlal2 v23.2d, v16.4s, v29.4s
-  srsra v24.2d, v21.2d, #27
-  smull x28, w16, w9
-  smlal v23.2d, v6.2s, v29.2s
-  ldr w30, [x1, #288]
-  smlal2 v27.2d, v7.4s, v29.4s
-  smlal2 v23.2d, v6.4s, v5.4s
-  uzp1 v0.4s, v21.4s, v24.4s
-  sub w4, w30, w8
-  smlal v27.2d, v7.2s, v29.2s
-  smaddl x28, w4, w8, x28
-  shl v28.4s, v0.4s, #5
-  add w14, w4, w4
-  dup v15.2d, x13
-  smull x21, w14, w9
-  sshr v4.4s, v28.4s, #5
-  ldr w12, [x1, #296]
-  smlal2 v15.2d, v6.4s, v29.4s
-  str q4, [x0, #224]
-  ldr q8, [x1, #272]
-  sub w11, w12, w9
-  dup v14.2d, x15
-  smull x27, w11, w9
-  dup v1.2d, x28
-  smlal v23.2d, v8.2s, v5.2s
-  add v9.4s, v8.4s, v8.4s
-  smlal2 v23.2d, v19.4s, v17.s[3]
-  ext v25.16b, v9.16b, v9.16b, #8
-  smlal v15.2d, v9.2s, v29.2s
-  smlal2 v27.2d, v25.4s, v5.4s
-  smlal2 v14.2d, v25.4s, v29.4s
-  smlal2 v15.2d, v8.4s, v5.4s
-  smlal v14.2d, v25.2s, v29.2s
-  smlal v23.2d, v31.2s, v17.s[2]
-  smlal2 v23.2d, v31.4s, v17.s[1]
-  smlal v23.2d, v13.2s, v17.s[0]
-  smlal2 v23.2d, v13.4s, v18.s[3]
-  smlal v23.2d, v26.2s, v18.s[2]
-  smlal2 v23.2d, v26.4s, v18.s[1]
-  smlal v27.2d, v31.2s, v17.s[3]
-  smlal2 v27.2d, v31.4s, v17.s[2]
-  smlal v27.2d, v13.2s, v17.s[1]
-  srsra v23.2d, v24.2d, #27
-  smlal2 v27.2d, v13.4s, v17.s[0]
-  smlal v27.2d, v26.2s, v18.s[3]
-  smlal2 v27.2d, v26.4s, v18.s[2]
-  smlal2 v15.2d, v31.4s, v17.s[3]
-  smlal v15.2d, v13.2s, v17.s[2]
-  smlal2 v15.2d, v13.4s, v17.s[1]
-  srsra v27.2d, v23.2d, #27
-  ldp x19, x20, [sp, #64]
-  smlal v15.2d, v26.2s, v17.s[0]
-  ldp x23, x24, [sp, #96]
-  smlal2 v15.2d, v26.4s, v18.s[3]
-  ldp x25, x26, [sp, #112]
-  smlal v14.2d, v13.2s, v17.s[3]
-  ldr x30, [sp, #144]
-  uzp1 v3.4s, v23.4s, v27.4s
-  smlal2 v14.2d, v13.4s, v17.s[2]
-  shl v22.4s, v3.4s, #5
-  srsra v15.2d, v27.2d, #27
-  sshr v30.4s, v22.4s, #5
-  smlal v14.2d, v26.2s, v17.s[1]
-  str q30, [x0, #240]
-  smlal2 v14.2d, v26.4s, v17.s[0]
-  smlal2 v1.2d, v9.4s, v29.4s
-  ldr q10, [x1, #288]
-  srsra v14.2d, v15.2d, #27
-  dup v12.2d, x21
-  ldp x21, x22, [sp, #80]
-  smlal v1.2d, v10.2s, v29.2s
-  add v21.4s, v10.4s, v10.4s
-  uzp1 v20.4s, v15.4s, v14.4s
-  ext v0.16b, v21.16b, v21.16b, #8
-  shl v11.4s, v20.4s, #5
-  smlal2 v12.2d, v0.4s, v29.4s
-  sshr v2.4s, v11.4s, #5
-  dup v28.2d, x27
-  ldp x27, x28, [sp, #128]
-  str q2, [x0, #256]
-  smlal2 v28.2d, v10.4s, v29.4s
-  ldp d10, d11, [sp, #16]
-  smlal2 v1.2d, v13.4s, v17.s[3]
-  smlal v1.2d, v26.2s, v17.s[2]
-  smlal2 v1.2d, v26.4s, v17.s[1]
-  smlal v12.2d, v26.2s, v17.s[3]
-  smlal2 v12.2d, v26.4s, v17.s[2]
-  smlal2 v28.2d, v26.4s, v17.s[3]
-  srsra v1.2d, v14.2d, #27
-  ldp d14, d15, [sp, #48]
-  srsra v12.2d, v1.2d, #27
-  uzp1 v4.4s, v1.4s, v12.4s
-  srsra v28.2d, v12.2d, #27
-  ldp d12, d13, [sp, #32]
-  shl v16.4s, v4.4s, #5
-  sshr v7.4s, v16.4s, #5
-  srshr v6.2d, v28.2d, #27
-  str q7, [x0, #272]
-  uzp1 v5.4s, v28.4s, v6.4s
-  shl v8.4s, v5.4s, #5
-  sshr v25.4s, v8.4s, #5
-  ldp d8, d9, [sp, #0]
-  str q25, [x0, #288]
-  add sp, sp, #880
-  ret
-  .size p1008_routine_sqr, . - p1008_routine_sqr
 
 /* sqr_real(out, a): The same for an a in Fp. */
   .balign 16

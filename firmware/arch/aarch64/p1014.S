@@ -505,6 +505,3399 @@ p1014_routine_reduce:
   ret
   .size p1014_routine_reduce, . - p1014_routine_reduce
 
+/* sqr(out, a): out = a*a/R mod p at magnitude 1, for a magnitude of at most 2. */
+  .balign 16
+.Lsqr_table:
+  .word -1, 1, -1, 1
+  .word 59090240, 3728707, 47919591, 58954786
+  .word -14992402, 23506389, -19222546, -50942812
+  .word 49784645, -25922757, -59340608, -56165636
+  .word 54856033, -3731564, -40569866, -66740468
+  .word -13577588, -17752448, 19680451, -47130743
+  .word -3715906, -58600410, -63448625, -63814414
+  .word -6583303, 22432, 0, 0
+  .global p1014_routine_sqr
+  .type p1014_routine_sqr, %function
+p1014_routine_sqr:
+  sub sp, sp, #848
+  adr x3, .Lsqr_table
+  ldp q0, q2, [x1, #0]
+  rev64 v1.4s, v0.4s
+  stp d8, d9, [sp, #0]
+  ldr q4, [x3, #0]
+  rev64 v3.4s, v2.4s
+  stp d10, d11, [sp, #16]
+  stp d12, d13, [sp, #32]
+  mla v0.4s, v1.4s, v4.4s
+  stp d14, d15, [sp, #48]
+  mla v2.4s, v3.4s, v4.4s
+  stp x19, x20, [sp, #64]
+  ldp q5, q7, [x1, #32]
+  rev64 v6.4s, v5.4s
+  stp x21, x22, [sp, #80]
+  stp x23, x24, [sp, #96]
+  rev64 v16.4s, v7.4s
+  stp x25, x26, [sp, #112]
+  ldr q18, [x1, #0]
+  stp x27, x28, [sp, #128]
+  str x30, [sp, #144]
+  add v20.4s, v18.4s, v18.4s
+  ldp w4, w5, [x1, #0]
+  ldr w9, [x1, #12]
+  ext v21.16b, v20.16b, v20.16b, #8
+  ldr w11, [x1, #20]
+  sub w6, w4, w5
+  ldr w13, [x1, #28]
+  add w8, w6, w6
+  smull x7, w6, w5
+  mla v5.4s, v6.4s, v4.4s
+  smull x10, w8, w9
+  smull x12, w8, w11
+  ldr w15, [x1, #8]
+  dup v17.2d, x7
+  smull x14, w8, w13
+  dup v19.2d, x10
+  ldr w19, [x1, #36]
+  smlal v17.2d, v18.2s, v0.2s
+  sub w16, w15, w9
+  smlal2 v19.2d, v21.4s, v0.4s
+  smaddl x12, w16, w9, x12
+  mla v7.4s, v16.4s, v4.4s
+  add w17, w16, w16
+  smaddl x14, w17, w11, x14
+  ldr w21, [x1, #44]
+  dup v22.2d, x12
+  smull x20, w8, w19
+  ssra v19.2d, v17.2d, #27
+  ldr w23, [x1, #52]
+  smlal v22.2d, v20.2s, v2.2s
+  smull x22, w8, w21
+  dup v23.2d, x14
+  ldr w25, [x1, #60]
+  smlal2 v22.2d, v18.4s, v0.4s
+  smull x24, w8, w23
+  smlal2 v23.2d, v21.4s, v2.4s
+  smaddl x20, w17, w13, x20
+  smlal v23.2d, v21.2s, v2.2s
+  smull x26, w8, w25
+  uzp1 v24.4s, v17.4s, v19.4s
+  smaddl x22, w17, w19, x22
+  bic v24.4s, #248, lsl #24
+  smaddl x24, w17, w21, x24
+  ssra v22.2d, v19.2d, #27
+  smaddl x26, w17, w23, x26
+  ldr q28, [x1, #64]
+  ldr w27, [x1, #16]
+  ssra v23.2d, v22.2d, #27
+  ldr w4, [x1, #24]
+  rev64 v29.4s, v28.4s
+  ldr w15, [x1, #68]
+  ldr q8, [x1, #80]
+  sub w28, w27, w11
+  uzp1 v25.4s, v22.4s, v23.4s
+  smaddl x20, w28, w11, x20
+  bic v25.4s, #248, lsl #24
+  add w30, w28, w28
+  rev64 v9.4s, v8.4s
+  str w30, [sp, #496]
+  dup v26.2d, x20
+  smaddl x22, w30, w13, x22
+  ldr q10, [x1, #16]
+  sub w5, w4, w13
+  smlal v26.2d, v20.2s, v5.2s
+  smaddl x24, w30, w19, x24
+  dup v27.2d, x22
+  smaddl x26, w30, w21, x26
+  smlal2 v26.2d, v20.4s, v2.4s
+  smaddl x24, w5, w13, x24
+  smlal2 v27.2d, v21.4s, v5.4s
+  add w6, w5, w5
+  smlal v27.2d, v21.2s, v5.2s
+  smaddl x26, w6, w19, x26
+  dup v30.2d, x24
+  smull x9, w8, w15
+  smlal v26.2d, v10.2s, v2.2s
+  ldr w16, [x1, #76]
+  smlal v30.2d, v20.2s, v7.2s
+  ldr w11, [x1, #84]
+  dup v31.2d, x26
+  ldr w4, [x1, #92]
+  smlal2 v30.2d, v20.4s, v5.4s
+  smull x27, w8, w16
+  smlal2 v31.2d, v21.4s, v7.4s
+  smull x28, w8, w11
+  smlal v31.2d, v21.2s, v7.2s
+  smull x13, w8, w4
+  add v11.4s, v10.4s, v10.4s
+  smaddl x9, w17, w25, x9
+  mla v28.4s, v29.4s, v4.4s
+  smaddl x27, w17, w15, x27
+  ext v12.16b, v11.16b, v11.16b, #8
+  smaddl x28, w17, w16, x28
+  smlal v30.2d, v11.2s, v5.2s
+  smaddl x13, w17, w11, x13
+  smlal2 v27.2d, v12.4s, v2.4s
+  smaddl x9, w30, w23, x9
+  smlal2 v31.2d, v12.4s, v5.4s
+  smaddl x27, w30, w25, x27
+  smlal2 v30.2d, v10.4s, v2.4s
+  smaddl x28, w30, w15, x28
+  smlal v31.2d, v12.2s, v5.2s
+  smaddl x13, w30, w16, x13
+  ssra v26.2d, v23.2d, #27
+  smaddl x9, w6, w21, x9
+  mla v8.4s, v9.4s, v4.4s
+  smaddl x27, w6, w23, x27
+  smaddl x28, w6, w25, x28
+  ldr w5, [x1, #32]
+  ldr w12, [x1, #40]
+  ssra v27.2d, v26.2d, #27
+  smaddl x13, w6, w15, x13
+  sub w7, w5, w19
+  ldr q0, [x1, #96]
+  add w10, w7, w7
+  smaddl x9, w7, w19, x9
+  str w10, [sp, #400]
+  uzp1 v13.4s, v26.4s, v27.4s
+  smaddl x27, w10, w21, x27
+  bic v13.4s, #248, lsl #24
+  smaddl x28, w10, w23, x28
+  ssra v30.2d, v27.2d, #27
+  smaddl x13, w10, w25, x13
+  dup v15.2d, x9
+  sub w14, w12, w21
+  dup v1.2d, x27
+  smaddl x28, w14, w21, x28
+  smlal v15.2d, v20.2s, v28.2s
+  add w20, w14, w14
+  ssra v31.2d, v30.2d, #27
+  smaddl x13, w20, w23, x13
+  smlal2 v1.2d, v21.4s, v28.4s
+  ldr w22, [x1, #100]
+  dup v3.2d, x28
+  ldr w24, [x1, #108]
+  dup v6.2d, x13
+  ldr w26, [x1, #116]
+  uzp1 v14.4s, v30.4s, v31.4s
+  smull x5, w8, w22
+  bic v14.4s, #248, lsl #24
+  smull x19, w8, w24
+  smlal v3.2d, v20.2s, v8.2s
+  smull x7, w8, w26
+  smlal2 v6.2d, v21.4s, v8.4s
+  ldr w12, [x1, #124]
+  smlal2 v15.2d, v20.4s, v7.4s
+  smaddl x5, w17, w4, x5
+  smlal v1.2d, v21.2s, v28.2s
+  smaddl x19, w17, w22, x19
+  smlal2 v3.2d, v20.4s, v28.4s
+  smull x21, w8, w12
+  rev64 v18.4s, v0.4s
+  smaddl x7, w17, w24, x7
+  smlal v6.2d, v21.2s, v8.2s
+  smaddl x21, w17, w26, x21
+  smlal v15.2d, v11.2s, v7.2s
+  smaddl x5, w30, w11, x5
+  smlal2 v1.2d, v12.4s, v7.4s
+  smaddl x19, w30, w4, x19
+  smlal v3.2d, v11.2s, v28.2s
+  smaddl x7, w30, w22, x7
+  ldr q16, [x1, #112]
+  smlal2 v6.2d, v12.4s, v28.4s
+  smaddl x21, w30, w24, x21
+  smlal2 v15.2d, v11.4s, v5.4s
+  smaddl x5, w6, w16, x5
+  rev64 v17.4s, v16.4s
+  smaddl x19, w6, w11, x19
+  smlal v1.2d, v12.2s, v7.2s
+  smaddl x7, w6, w4, x7
+  smlal2 v3.2d, v11.4s, v7.4s
+  smaddl x21, w6, w22, x21
+  smlal v6.2d, v12.2s, v28.2s
+  smaddl x5, w10, w15, x5
+  ldr q19, [x1, #32]
+  mla v0.4s, v18.4s, v4.4s
+  smaddl x19, w10, w16, x19
+  mla v16.4s, v17.4s, v4.4s
+  smaddl x7, w10, w11, x7
+  smlal v15.2d, v19.2s, v5.2s
+  smaddl x21, w10, w4, x21
+  add v22.4s, v19.4s, v19.4s
+  smaddl x5, w20, w25, x5
+  str q0, [sp, #304]
+  ext v29.16b, v22.16b, v22.16b, #8
+  smaddl x19, w20, w15, x19
+  smlal v3.2d, v22.2s, v7.2s
+  smaddl x7, w20, w16, x7
+  smlal2 v1.2d, v29.4s, v5.4s
+  smaddl x21, w20, w11, x21
+  smlal2 v6.2d, v29.4s, v7.4s
+  ldr w14, [x1, #48]
+  smlal2 v3.2d, v19.4s, v5.4s
+  ldr w28, [x1, #56]
+  smlal v6.2d, v29.2s, v7.2s
+  ssra v15.2d, v31.2d, #27
+  sub w9, w14, w23
+  str q16, [sp, #272]
+  add w27, w9, w9
+  smaddl x5, w9, w23, x5
+  str w27, [sp, #152]
+  sub w13, w28, w25
+  smaddl x19, w27, w25, x19
+  ssra v1.2d, v15.2d, #27
+  smaddl x7, w27, w15, x7
+  dup v23.2d, x5
+  smaddl x21, w27, w16, x21
+  dup v9.2d, x19
+  smaddl x7, w13, w25, x7
+  smlal v23.2d, v20.2s, v0.2s
+  add w14, w13, w13
+  uzp1 v2.4s, v15.4s, v1.4s
+  smaddl x21, w14, w15, x21
+  bic v2.4s, #248, lsl #24
+  ldr w23, [x1, #132]
+  ssra v3.2d, v1.2d, #27
+  ldr w28, [x1, #140]
+  smlal2 v9.2d, v21.4s, v0.4s
+  ldr w25, [x1, #148]
+  dup v26.2d, x7
+  smull x9, w8, w23
+  dup v27.2d, x21
+  smull x16, w8, w28
+  ssra v6.2d, v3.2d, #27
+  smull x11, w8, w25
+  smlal v26.2d, v20.2s, v16.2s
+  ldr w13, [x1, #156]
+  smlal2 v27.2d, v21.4s, v16.4s
+  smaddl x9, w17, w12, x9
+  smlal2 v23.2d, v20.4s, v8.4s
+  smaddl x16, w17, w23, x16
+  uzp1 v10.4s, v3.4s, v6.4s
+  smull x27, w8, w13
+  bic v10.4s, #248, lsl #24
+  smaddl x11, w17, w28, x11
+  smlal v9.2d, v21.2s, v0.2s
+  smaddl x27, w17, w25, x27
+  str q10, [sp, #192]
+  smlal2 v26.2d, v20.4s, v0.4s
+  smaddl x9, w30, w26, x9
+  smlal v27.2d, v21.2s, v16.2s
+  smaddl x16, w30, w12, x16
+  smlal v23.2d, v11.2s, v8.2s
+  smaddl x11, w30, w23, x11
+  smlal2 v9.2d, v12.4s, v8.4s
+  smaddl x27, w30, w28, x27
+  smlal v26.2d, v11.2s, v0.2s
+  smaddl x9, w6, w24, x9
+  smlal2 v27.2d, v12.4s, v0.4s
+  smaddl x16, w6, w26, x16
+  smlal2 v23.2d, v11.4s, v28.4s
+  smaddl x11, w6, w12, x11
+  smlal v9.2d, v12.2s, v8.2s
+  smaddl x27, w6, w23, x27
+  smlal2 v26.2d, v11.4s, v8.4s
+  smaddl x9, w10, w22, x9
+  smlal v27.2d, v12.2s, v0.2s
+  smaddl x16, w10, w24, x16
+  smlal v23.2d, v22.2s, v28.2s
+  smaddl x11, w10, w26, x11
+  smlal2 v9.2d, v29.4s, v28.4s
+  smaddl x27, w10, w12, x27
+  smlal v26.2d, v22.2s, v8.2s
+  smaddl x9, w20, w4, x9
+  smlal2 v27.2d, v29.4s, v8.4s
+  smaddl x16, w20, w22, x16
+  smlal2 v23.2d, v22.4s, v7.4s
+  smaddl x11, w20, w24, x11
+  smlal v9.2d, v29.2s, v28.2s
+  smaddl x27, w20, w26, x27
+  smlal2 v26.2d, v22.4s, v28.4s
+  ldr w5, [sp, #152]
+  smlal v27.2d, v29.2s, v8.2s
+  ldr w19, [x1, #84]
+  ldr q30, [x1, #48]
+  ldr q18, [x1, #128]
+  smlal v23.2d, v30.2s, v7.2s
+  smaddl x9, w5, w19, x9
+  add v19.4s, v30.4s, v30.4s
+  smaddl x16, w5, w4, x16
+  rev64 v5.4s, v18.4s
+  smaddl x11, w5, w22, x11
+  ext v31.16b, v19.16b, v19.16b, #8
+  smaddl x27, w5, w24, x27
+  smlal v26.2d, v19.2s, v28.2s
+  ldr w7, [x1, #76]
+  smlal2 v9.2d, v31.4s, v7.4s
+  smaddl x16, w14, w19, x16
+  smlal2 v27.2d, v31.4s, v28.4s
+  smaddl x11, w14, w4, x11
+  smlal2 v26.2d, v30.4s, v7.4s
+  smaddl x9, w14, w7, x9
+  ldr q17, [x1, #144]
+  smlal v27.2d, v31.2s, v28.2s
+  smaddl x27, w14, w22, x27
+  ldr q1, [x3, #16]
+  rev64 v15.4s, v17.4s
+  ldr w21, [x1, #64]
+  mla v18.4s, v5.4s, v4.4s
+  smlal v23.2d, v24.2s, v1.s[0]
+  smlal v9.2d, v24.2s, v1.s[1]
+  sub w24, w21, w15
+  smlal2 v9.2d, v24.4s, v1.s[0]
+  smaddl x9, w24, w15, x9
+  str q18, [sp, #256]
+  add w26, w24, w24
+  ssra v23.2d, v6.2d, #27
+  str w26, [sp, #208]
+  smlal v26.2d, v24.2s, v1.s[2]
+  smaddl x16, w26, w7, x16
+  smlal2 v26.2d, v24.4s, v1.s[1]
+  smaddl x11, w26, w19, x11
+  smlal v26.2d, v25.2s, v1.s[0]
+  smaddl x27, w26, w4, x27
+  ssra v9.2d, v23.2d, #27
+  ldr w21, [x1, #72]
+  mla v17.4s, v15.4s, v4.4s
+  smlal v27.2d, v24.2s, v1.s[3]
+  smlal2 v27.2d, v24.4s, v1.s[2]
+  sub w15, w21, w7
+  uzp1 v3.4s, v23.4s, v9.4s
+  smaddl x11, w15, w7, x11
+  bic v3.4s, #248, lsl #24
+  add w24, w15, w15
+  ssra v26.2d, v9.2d, #27
+  smaddl x27, w24, w19, x27
+  str q3, [sp, #176]
+  str q17, [sp, #384]
+  smlal v27.2d, v25.2s, v1.s[1]
+  ldr w21, [x1, #164]
+  smlal2 v27.2d, v25.4s, v1.s[0]
+  dup v30.2d, x9
+  ldr w9, [x1, #172]
+  dup v6.2d, x16
+  smull x7, w8, w21
+  smlal v30.2d, v20.2s, v18.2s
+  ldr w16, [x1, #180]
+  ssra v27.2d, v26.2d, #27
+  smull x15, w8, w9
+  smlal2 v6.2d, v21.4s, v18.4s
+  smaddl x7, w17, w13, x7
+  dup v23.2d, x11
+  smull x11, w8, w16
+  dup v5.2d, x27
+  ldr w27, [x1, #188]
+  uzp1 v7.4s, v26.4s, v27.4s
+  smaddl x15, w17, w21, x15
+  bic v7.4s, #248, lsl #24
+  smaddl x11, w17, w9, x11
+  smlal v23.2d, v20.2s, v17.2s
+  smull x19, w8, w27
+  str q7, [sp, #160]
+  smlal2 v5.2d, v21.4s, v17.4s
+  smaddl x19, w17, w16, x19
+  smlal2 v30.2d, v20.4s, v16.4s
+  smaddl x7, w30, w25, x7
+  smlal v6.2d, v21.2s, v18.2s
+  smaddl x15, w30, w13, x15
+  smlal2 v23.2d, v20.4s, v18.4s
+  smaddl x11, w30, w21, x11
+  smlal v5.2d, v21.2s, v17.2s
+  smaddl x19, w30, w9, x19
+  smlal v30.2d, v11.2s, v16.2s
+  smaddl x7, w6, w28, x7
+  smlal2 v6.2d, v12.4s, v16.4s
+  smaddl x15, w6, w25, x15
+  smlal v23.2d, v11.2s, v18.2s
+  smaddl x11, w6, w13, x11
+  smlal2 v5.2d, v12.4s, v18.4s
+  smaddl x19, w6, w21, x19
+  smlal2 v30.2d, v11.4s, v0.4s
+  smaddl x7, w10, w23, x7
+  smlal v6.2d, v12.2s, v16.2s
+  smaddl x15, w10, w28, x15
+  smlal2 v23.2d, v11.4s, v16.4s
+  smaddl x11, w10, w25, x11
+  smlal v5.2d, v12.2s, v18.2s
+  smaddl x19, w10, w13, x19
+  smlal v30.2d, v22.2s, v0.2s
+  smaddl x7, w20, w12, x7
+  smlal2 v6.2d, v29.4s, v0.4s
+  smaddl x15, w20, w23, x15
+  smlal v23.2d, v22.2s, v16.2s
+  smaddl x11, w20, w28, x11
+  smlal2 v5.2d, v29.4s, v16.4s
+  smaddl x19, w20, w25, x19
+  smlal2 v30.2d, v22.4s, v8.4s
+  ldr w13, [x1, #116]
+  smlal v6.2d, v29.2s, v0.2s
+  smaddl x15, w5, w12, x15
+  smlal2 v23.2d, v22.4s, v0.4s
+  smaddl x11, w5, w23, x11
+  smlal v5.2d, v29.2s, v16.2s
+  smaddl x7, w5, w13, x7
+  smlal v30.2d, v19.2s, v8.2s
+  smaddl x19, w5, w28, x19
+  smlal2 v6.2d, v31.4s, v8.4s
+  ldr w25, [x1, #108]
+  smlal v23.2d, v19.2s, v0.2s
+  smaddl x15, w14, w13, x15
+  smlal2 v5.2d, v31.4s, v0.4s
+  smaddl x11, w14, w12, x11
+  smlal2 v30.2d, v19.4s, v28.4s
+  smaddl x7, w14, w25, x7
+  smlal v6.2d, v31.2s, v8.2s
+  smaddl x19, w14, w23, x19
+  smlal2 v23.2d, v19.4s, v8.4s
+  smaddl x7, w26, w22, x7
+  smlal v5.2d, v31.2s, v0.2s
+  smaddl x15, w26, w25, x15
+  ldr q9, [x1, #64]
+  ldr q7, [x3, #32]
+  smlal v30.2d, v9.2s, v28.2s
+  smaddl x11, w26, w13, x11
+  add v15.4s, v9.4s, v9.4s
+  smaddl x19, w26, w12, x19
+  smlal v30.2d, v24.2s, v7.s[0]
+  smaddl x7, w24, w4, x7
+  ext v26.16b, v15.16b, v15.16b, #8
+  smaddl x15, w24, w22, x15
+  smlal v23.2d, v15.2s, v8.2s
+  smaddl x11, w24, w25, x11
+  smlal2 v6.2d, v26.4s, v28.4s
+  smaddl x19, w24, w13, x19
+  smlal2 v5.2d, v26.4s, v8.4s
+  ldp w12, w23, [x1, #80]
+  smlal2 v23.2d, v9.4s, v28.4s
+  smlal v5.2d, v26.2s, v8.2s
+  smlal2 v30.2d, v24.4s, v1.s[3]
+  sub w26, w12, w23
+  smlal v30.2d, v25.2s, v1.s[2]
+  smaddl x7, w26, w23, x7
+  smlal2 v30.2d, v25.4s, v1.s[1]
+  add w28, w26, w26
+  smlal v30.2d, v13.2s, v1.s[0]
+  str w28, [sp, #320]
+  smlal v6.2d, v24.2s, v7.s[1]
+  smaddl x15, w28, w4, x15
+  smlal2 v6.2d, v24.4s, v7.s[0]
+  smaddl x11, w28, w22, x11
+  smlal v6.2d, v25.2s, v1.s[3]
+  smaddl x19, w28, w25, x19
+  ssra v30.2d, v27.2d, #27
+  ldr w12, [x1, #88]
+  smlal2 v6.2d, v25.4s, v1.s[2]
+  smlal v6.2d, v13.2s, v1.s[1]
+  ldr q28, [x1, #160]
+  sub w23, w12, w4
+  smlal2 v6.2d, v13.4s, v1.s[0]
+  smaddl x11, w23, w4, x11
+  ldr q3, [x1, #176]
+  add w26, w23, w23
+  rev64 v9.4s, v28.4s
+  smaddl x19, w26, w22, x19
+  ssra v6.2d, v30.2d, #27
+  rev64 v10.4s, v3.4s
+  smlal v23.2d, v24.2s, v7.s[2]
+  smlal2 v23.2d, v24.4s, v7.s[1]
+  uzp1 v27.4s, v30.4s, v6.4s
+  bic v27.4s, #248, lsl #24
+  smlal v23.2d, v25.2s, v7.s[0]
+  ldr w12, [x1, #196]
+  str q27, [sp, #240]
+  smlal2 v23.2d, v25.4s, v1.s[3]
+  smlal v23.2d, v13.2s, v1.s[2]
+  smull x4, w8, w12
+  smlal2 v23.2d, v13.4s, v1.s[1]
+  smlal v23.2d, v14.2s, v1.s[0]
+  mla v28.4s, v9.4s, v4.4s
+  smlal v5.2d, v24.2s, v7.s[3]
+  smlal2 v5.2d, v24.4s, v7.s[2]
+  ssra v23.2d, v6.2d, #27
+  str q28, [sp, #368]
+  smlal v5.2d, v25.2s, v7.s[1]
+  smlal2 v5.2d, v25.4s, v7.s[0]
+  smaddl x4, w17, w27, x4
+  mla v3.4s, v10.4s, v4.4s
+  smlal v5.2d, v13.2s, v1.s[3]
+  smlal2 v5.2d, v13.4s, v1.s[2]
+  smlal v5.2d, v14.2s, v1.s[1]
+  str q3, [sp, #352]
+  smlal2 v5.2d, v14.4s, v1.s[0]
+  dup v6.2d, x7
+  ldr w7, [x1, #204]
+  dup v9.2d, x15
+  ldr w15, [x1, #212]
+  smlal v6.2d, v20.2s, v28.2s
+  smaddl x4, w30, w16, x4
+  ssra v5.2d, v23.2d, #27
+  smull x23, w8, w7
+  smlal2 v9.2d, v21.4s, v28.4s
+  smaddl x23, w17, w12, x23
+  dup v10.2d, x11
+  smull x11, w8, w15
+  smlal2 v6.2d, v20.4s, v17.4s
+  smaddl x11, w17, w7, x11
+  uzp1 v30.4s, v23.4s, v5.4s
+  smaddl x23, w30, w27, x23
+  bic v30.4s, #248, lsl #24
+  smaddl x11, w30, w12, x11
+  smlal v10.2d, v20.2s, v3.2s
+  smaddl x4, w6, w9, x4
+  str q30, [sp, #224]
+  dup v23.2d, x19
+  ldr w19, [x1, #220]
+  smlal v9.2d, v21.2s, v28.2s
+  smaddl x23, w6, w16, x23
+  smlal2 v23.2d, v21.4s, v3.4s
+  smaddl x11, w6, w27, x11
+  smlal2 v10.2d, v20.4s, v28.4s
+  smull x22, w8, w19
+  smlal v23.2d, v21.2s, v3.2s
+  smaddl x22, w17, w15, x22
+  smlal v6.2d, v11.2s, v17.2s
+  smaddl x22, w30, w7, x22
+  smlal2 v9.2d, v12.4s, v17.4s
+  smaddl x22, w6, w12, x22
+  smlal v10.2d, v11.2s, v28.2s
+  smaddl x4, w10, w21, x4
+  smlal2 v23.2d, v12.4s, v28.4s
+  smaddl x23, w10, w9, x23
+  smlal2 v6.2d, v11.4s, v18.4s
+  smaddl x11, w10, w16, x11
+  smlal v9.2d, v12.2s, v17.2s
+  smaddl x22, w10, w27, x22
+  smlal2 v10.2d, v11.4s, v17.4s
+  ldr w12, [x1, #156]
+  smlal v23.2d, v12.2s, v28.2s
+  smaddl x23, w20, w21, x23
+  smlal v6.2d, v22.2s, v18.2s
+  smaddl x11, w20, w9, x11
+  smlal2 v9.2d, v29.4s, v18.4s
+  smaddl x4, w20, w12, x4
+  smlal v10.2d, v22.2s, v17.2s
+  smaddl x22, w20, w16, x22
+  smlal2 v23.2d, v29.4s, v17.4s
+  ldr w27, [x1, #148]
+  smlal2 v6.2d, v22.4s, v16.4s
+  smaddl x23, w5, w12, x23
+  smlal v9.2d, v29.2s, v18.2s
+  smaddl x11, w5, w21, x11
+  smlal2 v10.2d, v22.4s, v18.4s
+  smaddl x4, w5, w27, x4
+  smlal v23.2d, v29.2s, v17.2s
+  smaddl x22, w5, w9, x22
+  smlal v6.2d, v19.2s, v16.2s
+  ldr w16, [x1, #140]
+  smlal2 v9.2d, v31.4s, v16.4s
+  smaddl x23, w14, w27, x23
+  smlal v10.2d, v19.2s, v18.2s
+  smaddl x11, w14, w12, x11
+  smlal2 v23.2d, v31.4s, v18.4s
+  smaddl x4, w14, w16, x4
+  smlal2 v6.2d, v19.4s, v0.4s
+  smaddl x22, w14, w21, x22
+  smlal v9.2d, v31.2s, v16.2s
+  ldr w9, [sp, #208]
+  smlal2 v10.2d, v19.4s, v16.4s
+  ldr w5, [x1, #132]
+  smlal v23.2d, v31.2s, v18.2s
+  smlal v6.2d, v15.2s, v0.2s
+  smaddl x23, w9, w16, x23
+  smlal2 v9.2d, v26.4s, v0.4s
+  smaddl x4, w9, w5, x4
+  smlal v10.2d, v15.2s, v16.2s
+  smaddl x11, w9, w27, x11
+  smlal2 v23.2d, v26.4s, v16.4s
+  smaddl x22, w9, w12, x22
+  smlal2 v6.2d, v15.4s, v8.4s
+  ldr w21, [x1, #124]
+  smlal v9.2d, v26.2s, v0.2s
+  smaddl x23, w24, w5, x23
+  smlal2 v10.2d, v15.4s, v0.4s
+  smaddl x11, w24, w16, x11
+  smlal v23.2d, v26.2s, v16.2s
+  smaddl x4, w24, w21, x4
+  ldr q30, [x1, #80]
+  ldr q16, [x3, #48]
+  smlal v6.2d, v30.2s, v8.2s
+  smaddl x22, w24, w27, x22
+  add v27.4s, v30.4s, v30.4s
+  smaddl x4, w28, w13, x4
+  smlal v6.2d, v24.2s, v16.s[0]
+  smaddl x23, w28, w21, x23
+  ext v18.16b, v27.16b, v27.16b, #8
+  smaddl x11, w28, w5, x11
+  smlal v10.2d, v27.2s, v0.2s
+  smaddl x22, w28, w16, x22
+  smlal2 v9.2d, v18.4s, v8.4s
+  smaddl x4, w26, w25, x4
+  smlal2 v23.2d, v18.4s, v0.4s
+  smaddl x23, w26, w13, x23
+  smlal2 v10.2d, v30.4s, v8.4s
+  smaddl x11, w26, w21, x11
+  smlal v23.2d, v18.2s, v0.2s
+  smaddl x22, w26, w5, x22
+  smlal2 v6.2d, v24.4s, v7.s[3]
+  ldp w16, w27, [x1, #96]
+  smlal v6.2d, v25.2s, v7.s[2]
+  smlal2 v6.2d, v25.4s, v7.s[1]
+  smlal v6.2d, v13.2s, v7.s[0]
+  sub w28, w16, w27
+  smlal2 v6.2d, v13.4s, v1.s[3]
+  smaddl x4, w28, w27, x4
+  smlal v6.2d, v14.2s, v1.s[2]
+  add w12, w28, w28
+  smlal2 v6.2d, v14.4s, v1.s[1]
+  str w12, [sp, #432]
+  smlal v6.2d, v2.2s, v1.s[0]
+  smaddl x23, w12, w25, x23
+  smlal v9.2d, v24.2s, v16.s[1]
+  smaddl x11, w12, w13, x11
+  smlal2 v9.2d, v24.4s, v16.s[0]
+  smaddl x22, w12, w21, x22
+  smlal v9.2d, v25.2s, v7.s[3]
+  ldr w16, [x1, #104]
+  ssra v6.2d, v5.2d, #27
+  smlal2 v9.2d, v25.4s, v7.s[2]
+  smlal v9.2d, v13.2s, v7.s[1]
+  sub w27, w16, w25
+  smlal2 v9.2d, v13.4s, v7.s[0]
+  smaddl x11, w27, w25, x11
+  smlal v9.2d, v14.2s, v1.s[3]
+  add w28, w27, w27
+  smlal2 v9.2d, v14.4s, v1.s[2]
+  smaddl x22, w28, w13, x22
+  smlal v9.2d, v2.2s, v1.s[1]
+  smlal2 v9.2d, v2.4s, v1.s[0]
+  smlal v10.2d, v24.2s, v16.s[2]
+  smlal2 v10.2d, v24.4s, v16.s[1]
+  smlal v10.2d, v25.2s, v16.s[0]
+  ssra v9.2d, v6.2d, #27
+  smlal2 v10.2d, v25.4s, v7.s[3]
+  ldr q8, [x1, #192]
+  uzp1 v30.4s, v6.4s, v9.4s
+  bic v30.4s, #248, lsl #24
+  rev64 v5.4s, v8.4s
+  str q30, [sp, #288]
+  smlal v10.2d, v13.2s, v7.s[2]
+  smlal2 v10.2d, v13.4s, v7.s[1]
+  smlal v10.2d, v14.2s, v7.s[0]
+  smlal2 v10.2d, v14.4s, v1.s[3]
+  ldr q6, [x1, #208]
+  smlal v10.2d, v2.2s, v1.s[2]
+  smlal2 v10.2d, v2.4s, v1.s[1]
+  rev64 v30.4s, v6.4s
+  ldr q0, [sp, #192]
+  smlal v23.2d, v24.2s, v16.s[3]
+  smlal2 v23.2d, v24.4s, v16.s[2]
+  smlal v10.2d, v0.2s, v1.s[0]
+  smlal v23.2d, v25.2s, v16.s[1]
+  smlal2 v23.2d, v25.4s, v16.s[0]
+  mla v8.4s, v5.4s, v4.4s
+  ssra v10.2d, v9.2d, #27
+  smlal v23.2d, v13.2s, v7.s[3]
+  smlal2 v23.2d, v13.4s, v7.s[2]
+  str q8, [sp, #592]
+  smlal v23.2d, v14.2s, v7.s[1]
+  smlal2 v23.2d, v14.4s, v7.s[0]
+  mla v6.4s, v30.4s, v4.4s
+  smlal v23.2d, v2.2s, v1.s[3]
+  ldr w16, [x1, #228]
+  smlal2 v23.2d, v2.4s, v1.s[2]
+  smlal v23.2d, v0.2s, v1.s[1]
+  str q6, [sp, #480]
+  smlal2 v23.2d, v0.4s, v1.s[0]
+  smull x25, w8, w16
+  dup v5.2d, x4
+  ldr w4, [x1, #236]
+  dup v30.2d, x23
+  ldr w23, [x1, #244]
+  smlal v5.2d, v20.2s, v8.2s
+  ssra v23.2d, v10.2d, #27
+  smull x27, w8, w4
+  smlal2 v30.2d, v21.4s, v8.4s
+  smaddl x25, w17, w19, x25
+  dup v4.2d, x11
+  smull x11, w8, w23
+  smlal2 v5.2d, v20.4s, v3.4s
+  smaddl x27, w17, w16, x27
+  uzp1 v9.4s, v10.4s, v23.4s
+  smaddl x11, w17, w4, x11
+  bic v9.4s, #248, lsl #24
+  smlal v4.2d, v20.2s, v6.2s
+  str q9, [sp, #336]
+  dup v10.2d, x22
+  ldr w22, [x1, #252]
+  smlal v30.2d, v21.2s, v8.2s
+  smaddl x25, w30, w15, x25
+  smlal2 v10.2d, v21.4s, v6.4s
+  smaddl x27, w30, w19, x27
+  smlal2 v4.2d, v20.4s, v8.4s
+  smull x13, w8, w22
+  smlal v10.2d, v21.2s, v6.2s
+  smaddl x13, w17, w23, x13
+  smlal v5.2d, v11.2s, v3.2s
+  smaddl x11, w30, w16, x11
+  smlal2 v30.2d, v12.4s, v3.4s
+  smaddl x13, w30, w4, x13
+  smlal v4.2d, v11.2s, v8.2s
+  smaddl x25, w6, w7, x25
+  smlal2 v10.2d, v12.4s, v8.4s
+  smaddl x27, w6, w15, x27
+  smlal2 v5.2d, v11.4s, v28.4s
+  smaddl x11, w6, w19, x11
+  smlal v30.2d, v12.2s, v3.2s
+  smlal2 v4.2d, v11.4s, v3.4s
+  smaddl x13, w6, w16, x13
+  smlal v10.2d, v12.2s, v8.2s
+  ldr w4, [x1, #196]
+  smlal v5.2d, v22.2s, v28.2s
+  smlal2 v30.2d, v29.4s, v28.4s
+  smlal v4.2d, v22.2s, v3.2s
+  smaddl x25, w10, w4, x25
+  smlal2 v10.2d, v29.4s, v3.4s
+  smaddl x27, w10, w7, x27
+  smlal2 v5.2d, v22.4s, v17.4s
+  smaddl x11, w10, w15, x11
+  smlal v30.2d, v29.2s, v28.2s
+  smaddl x13, w10, w19, x13
+  smlal2 v4.2d, v22.4s, v28.4s
+  ldr w16, [x1, #188]
+  smlal v10.2d, v29.2s, v3.2s
+  smlal v5.2d, v19.2s, v17.2s
+  smaddl x27, w20, w4, x27
+  smlal2 v30.2d, v31.4s, v17.4s
+  smaddl x25, w20, w16, x25
+  smlal v4.2d, v19.2s, v28.2s
+  smaddl x11, w20, w7, x11
+  smlal2 v10.2d, v31.4s, v28.4s
+  smaddl x13, w20, w15, x13
+  ldr q9, [sp, #256]
+  smlal v30.2d, v31.2s, v17.2s
+  ldr w19, [sp, #152]
+  smlal2 v4.2d, v19.4s, v17.4s
+  ldr w10, [x1, #180]
+  smlal2 v5.2d, v19.4s, v9.4s
+  smlal v10.2d, v31.2s, v28.2s
+  smaddl x27, w19, w16, x27
+  smlal v5.2d, v15.2s, v9.2s
+  smaddl x25, w19, w10, x25
+  smlal2 v30.2d, v26.4s, v9.4s
+  smaddl x11, w19, w4, x11
+  smlal v4.2d, v15.2s, v17.2s
+  smaddl x13, w19, w7, x13
+  smlal2 v10.2d, v26.4s, v17.4s
+  ldr w15, [x1, #172]
+  ldr q3, [sp, #272]
+  smlal v30.2d, v26.2s, v9.2s
+  smaddl x25, w14, w15, x25
+  smlal2 v4.2d, v15.4s, v9.4s
+  smaddl x27, w14, w10, x27
+  smlal2 v5.2d, v15.4s, v3.4s
+  smaddl x11, w14, w16, x11
+  smlal v10.2d, v26.2s, v17.2s
+  smaddl x13, w14, w4, x13
+  smlal v5.2d, v27.2s, v3.2s
+  ldr w7, [x1, #164]
+  smlal2 v30.2d, v18.4s, v3.4s
+  smaddl x27, w9, w15, x27
+  smlal v4.2d, v27.2s, v9.2s
+  smaddl x11, w9, w10, x11
+  smlal2 v10.2d, v18.4s, v9.4s
+  smaddl x25, w9, w7, x25
+  ldr q28, [sp, #304]
+  smlal v30.2d, v18.2s, v3.2s
+  smaddl x13, w9, w16, x13
+  smlal2 v4.2d, v27.4s, v3.4s
+  ldr w4, [x1, #156]
+  smlal2 v5.2d, v27.4s, v28.4s
+  smaddl x27, w24, w7, x27
+  smlal v10.2d, v18.2s, v9.2s
+  smaddl x11, w24, w15, x11
+  ldr q17, [x1, #96]
+  ldr q9, [x3, #64]
+  smlal v5.2d, v17.2s, v28.2s
+  smaddl x25, w24, w4, x25
+  add v26.4s, v17.4s, v17.4s
+  smaddl x13, w24, w10, x13
+  smlal v5.2d, v24.2s, v9.s[0]
+  ldr w16, [sp, #320]
+  ext v15.16b, v26.16b, v26.16b, #8
+  ldr w9, [x1, #148]
+  smlal v4.2d, v26.2s, v3.2s
+  smlal2 v30.2d, v15.4s, v28.4s
+  smaddl x27, w16, w4, x27
+  smlal2 v10.2d, v15.4s, v3.4s
+  smaddl x25, w16, w9, x25
+  smlal2 v4.2d, v17.4s, v28.4s
+  smaddl x11, w16, w7, x11
+  smlal v10.2d, v15.2s, v3.2s
+  smaddl x13, w16, w15, x13
+  smlal2 v5.2d, v24.4s, v16.s[3]
+  ldr w10, [x1, #140]
+  smlal v5.2d, v25.2s, v16.s[2]
+  smaddl x27, w26, w9, x27
+  smlal2 v5.2d, v25.4s, v16.s[1]
+  smaddl x11, w26, w4, x11
+  smlal v5.2d, v13.2s, v16.s[0]
+  smaddl x25, w26, w10, x25
+  smlal2 v5.2d, v13.4s, v7.s[3]
+  smaddl x13, w26, w7, x13
+  smlal v5.2d, v14.2s, v7.s[2]
+  smaddl x25, w12, w5, x25
+  smlal2 v5.2d, v14.4s, v7.s[1]
+  smaddl x27, w12, w10, x27
+  smlal v5.2d, v2.2s, v7.s[0]
+  smaddl x11, w12, w9, x11
+  smlal2 v5.2d, v2.4s, v1.s[3]
+  smaddl x13, w12, w4, x13
+  smlal v5.2d, v0.2s, v1.s[2]
+  smlal2 v5.2d, v0.4s, v1.s[1]
+  smaddl x25, w28, w21, x25
+  ldr q17, [sp, #176]
+  smlal v30.2d, v24.2s, v9.s[1]
+  smaddl x27, w28, w5, x27
+  smlal2 v30.2d, v24.4s, v9.s[0]
+  smaddl x11, w28, w10, x11
+  smlal v5.2d, v17.2s, v1.s[0]
+  smlal v30.2d, v25.2s, v16.s[3]
+  smlal2 v30.2d, v25.4s, v16.s[2]
+  smaddl x13, w28, w9, x13
+  smlal v30.2d, v13.2s, v16.s[1]
+  ssra v5.2d, v23.2d, #27
+  ldp w4, w7, [x1, #112]
+  smlal2 v30.2d, v13.4s, v16.s[0]
+  smlal v30.2d, v14.2s, v7.s[3]
+  smlal2 v30.2d, v14.4s, v7.s[2]
+  sub w12, w4, w7
+  smlal v30.2d, v2.2s, v7.s[1]
+  smaddl x25, w12, w7, x25
+  smlal2 v30.2d, v2.4s, v7.s[0]
+  add w15, w12, w12
+  smlal v30.2d, v0.2s, v1.s[3]
+  str w15, [sp, #528]
+  smlal2 v30.2d, v0.4s, v1.s[2]
+  smaddl x27, w15, w21, x27
+  smlal v30.2d, v17.2s, v1.s[1]
+  smaddl x11, w15, w5, x11
+  smlal2 v30.2d, v17.4s, v1.s[0]
+  smaddl x13, w15, w10, x13
+  smlal v4.2d, v24.2s, v9.s[2]
+  ldr w4, [x1, #120]
+  smlal2 v4.2d, v24.4s, v9.s[1]
+  smlal v4.2d, v25.2s, v9.s[0]
+  ssra v30.2d, v5.2d, #27
+  sub w7, w4, w21
+  smlal2 v4.2d, v25.4s, v16.s[3]
+  smaddl x11, w7, w21, x11
+  smlal v4.2d, v13.2s, v16.s[2]
+  add w12, w7, w7
+  smlal2 v4.2d, v13.4s, v16.s[1]
+  smaddl x13, w12, w5, x13
+  uzp1 v28.4s, v5.4s, v30.4s
+  bic v28.4s, #248, lsl #24
+  smlal v4.2d, v14.2s, v16.s[0]
+  str q28, [sp, #416]
+  smlal2 v4.2d, v14.4s, v7.s[3]
+  smlal v4.2d, v2.2s, v7.s[2]
+  smlal2 v4.2d, v2.4s, v7.s[1]
+  smlal v4.2d, v0.2s, v7.s[0]
+  smlal2 v4.2d, v0.4s, v1.s[3]
+  ldr q23, [x1, #224]
+  smlal v4.2d, v17.2s, v1.s[2]
+  smlal2 v4.2d, v17.4s, v1.s[1]
+  rev64 v5.4s, v23.4s
+  ldr q28, [sp, #160]
+  ldr q3, [x1, #240]
+  smlal v4.2d, v28.2s, v1.s[0]
+  smlal v10.2d, v24.2s, v9.s[3]
+  rev64 v15.4s, v3.4s
+  smlal2 v10.2d, v24.4s, v9.s[2]
+  ssra v4.2d, v30.2d, #27
+  smlal v10.2d, v25.2s, v9.s[1]
+  smlal2 v10.2d, v25.4s, v9.s[0]
+  smlal v10.2d, v13.2s, v16.s[3]
+  smlal2 v10.2d, v13.4s, v16.s[2]
+  smlal v10.2d, v14.2s, v16.s[1]
+  smlal2 v10.2d, v14.4s, v16.s[0]
+  ldr q30, [x3, #0]
+  smlal v10.2d, v2.2s, v7.s[3]
+  smlal2 v10.2d, v2.4s, v7.s[2]
+  mla v23.4s, v5.4s, v30.4s
+  smlal v10.2d, v0.2s, v7.s[1]
+  smlal2 v10.2d, v0.4s, v7.s[0]
+  mla v3.4s, v15.4s, v30.4s
+  str q23, [sp, #464]
+  smlal v10.2d, v17.2s, v1.s[3]
+  smlal2 v10.2d, v17.4s, v1.s[2]
+  str q3, [sp, #576]
+  smlal v10.2d, v28.2s, v1.s[1]
+  smlal2 v10.2d, v28.4s, v1.s[0]
+  dup v15.2d, x25
+  dup v30.2d, x27
+  smlal v15.2d, v20.2s, v23.2s
+  ssra v10.2d, v4.2d, #27
+  smlal2 v30.2d, v21.4s, v23.4s
+  dup v28.2d, x11
+  smlal2 v15.2d, v20.4s, v6.4s
+  uzp1 v5.4s, v4.4s, v10.4s
+  bic v5.4s, #248, lsl #24
+  smlal v28.2d, v20.2s, v3.2s
+  str q5, [sp, #448]
+  dup v4.2d, x13
+  smlal v30.2d, v21.2s, v23.2s
+  smlal2 v4.2d, v21.4s, v3.4s
+  ldr w4, [x1, #260]
+  smlal2 v28.2d, v20.4s, v23.4s
+  smlal v4.2d, v21.2s, v3.2s
+  smlal v15.2d, v11.2s, v6.2s
+  smull x21, w8, w4
+  smlal2 v30.2d, v12.4s, v6.4s
+  ldr w25, [x1, #268]
+  smlal v28.2d, v11.2s, v23.2s
+  ldr w27, [x1, #276]
+  smlal2 v4.2d, v12.4s, v23.4s
+  smlal2 v15.2d, v11.4s, v8.4s
+  smull x7, w8, w25
+  smlal v30.2d, v12.2s, v6.2s
+  smull x11, w8, w27
+  smlal2 v28.2d, v11.4s, v6.4s
+  ldr w13, [x1, #284]
+  smlal v4.2d, v12.2s, v23.2s
+  smaddl x21, w17, w22, x21
+  smlal v15.2d, v22.2s, v8.2s
+  smaddl x7, w17, w4, x7
+  smlal2 v30.2d, v29.4s, v8.4s
+  smull x5, w8, w13
+  smlal v28.2d, v22.2s, v6.2s
+  smaddl x11, w17, w25, x11
+  smlal2 v4.2d, v29.4s, v6.4s
+  smaddl x5, w17, w27, x5
+  ldr q5, [sp, #352]
+  smlal v30.2d, v29.2s, v8.2s
+  smlal2 v28.2d, v22.4s, v8.4s
+  smaddl x21, w30, w23, x21
+  smlal2 v15.2d, v22.4s, v5.4s
+  smaddl x7, w30, w22, x7
+  smlal v4.2d, v29.2s, v6.2s
+  smaddl x11, w30, w4, x11
+  smlal v15.2d, v19.2s, v5.2s
+  smlal2 v30.2d, v31.4s, v5.4s
+  smaddl x5, w30, w25, x5
+  smlal v28.2d, v19.2s, v8.2s
+  smlal2 v4.2d, v31.4s, v8.4s
+  ldr w27, [x1, #236]
+  ldr q23, [sp, #368]
+  smlal v30.2d, v31.2s, v5.2s
+  smaddl x21, w6, w27, x21
+  smlal2 v28.2d, v19.4s, v5.4s
+  smaddl x7, w6, w23, x7
+  smlal2 v15.2d, v19.4s, v23.4s
+  smaddl x11, w6, w22, x11
+  smlal v4.2d, v31.2s, v8.2s
+  smaddl x5, w6, w4, x5
+  ldr q12, [x1, #64]
+  ldr q6, [sp, #384]
+  add v11.4s, v12.4s, v12.4s
+  ldr w25, [sp, #400]
+  ldr q12, [sp, #256]
+  smlal v15.2d, v11.2s, v23.2s
+  ldr w30, [x1, #228]
+  ext v22.16b, v11.16b, v11.16b, #8
+  smaddl x7, w25, w27, x7
+  smlal v28.2d, v11.2s, v5.2s
+  smaddl x11, w25, w23, x11
+  smlal2 v30.2d, v22.4s, v23.4s
+  smaddl x21, w25, w30, x21
+  smlal2 v4.2d, v22.4s, v5.4s
+  smaddl x5, w25, w22, x5
+  smlal2 v15.2d, v11.4s, v6.4s
+  ldr w4, [x1, #220]
+  smlal v30.2d, v22.2s, v23.2s
+  smaddl x7, w20, w30, x7
+  smlal2 v28.2d, v11.4s, v23.4s
+  smaddl x11, w20, w27, x11
+  smlal v4.2d, v22.2s, v5.2s
+  smaddl x21, w20, w4, x21
+  smlal v15.2d, v27.2s, v6.2s
+  smaddl x5, w20, w23, x5
+  smlal2 v30.2d, v18.4s, v6.4s
+  ldr w22, [x1, #212]
+  smlal v28.2d, v27.2s, v23.2s
+  smlal2 v4.2d, v18.4s, v23.4s
+  smaddl x7, w19, w4, x7
+  smlal2 v15.2d, v27.4s, v12.4s
+  smaddl x21, w19, w22, x21
+  smlal v30.2d, v18.2s, v6.2s
+  smaddl x11, w19, w30, x11
+  smlal2 v28.2d, v27.4s, v6.4s
+  smaddl x5, w19, w27, x5
+  smlal v4.2d, v18.2s, v23.2s
+  ldr w23, [x1, #204]
+  smlal v15.2d, v26.2s, v12.2s
+  ext v5.16b, v26.16b, v26.16b, #8
+  smaddl x7, w14, w22, x7
+  smlal v28.2d, v26.2s, v6.2s
+  smaddl x21, w14, w23, x21
+  smlal2 v30.2d, v5.4s, v12.4s
+  smaddl x11, w14, w4, x11
+  smlal2 v4.2d, v5.4s, v6.4s
+  smaddl x5, w14, w30, x5
+  ldr q22, [sp, #272]
+  smlal v30.2d, v5.2s, v12.2s
+  ldr w27, [sp, #208]
+  smlal2 v28.2d, v26.4s, v12.4s
+  ldr w19, [x1, #196]
+  smlal2 v15.2d, v26.4s, v22.4s
+  smlal v4.2d, v5.2s, v6.2s
+  smaddl x7, w27, w23, x7
+  ldr q23, [x1, #112]
+  ldr q6, [x3, #80]
+  smlal v15.2d, v23.2s, v22.2s
+  smaddl x21, w27, w19, x21
+  add v18.4s, v23.4s, v23.4s
+  smaddl x11, w27, w22, x11
+  smlal v15.2d, v24.2s, v6.s[0]
+  smaddl x5, w27, w4, x5
+  ext v27.16b, v18.16b, v18.16b, #8
+  ldr w30, [x1, #188]
+  smlal v28.2d, v18.2s, v12.2s
+  smaddl x7, w24, w19, x7
+  smlal2 v30.2d, v27.4s, v22.4s
+  smaddl x11, w24, w23, x11
+  smlal2 v4.2d, v27.4s, v12.4s
+  smaddl x21, w24, w30, x21
+  smlal2 v28.2d, v23.4s, v22.4s
+  smaddl x5, w24, w22, x5
+  smlal v4.2d, v27.2s, v12.2s
+  ldr w4, [x1, #180]
+  smlal2 v15.2d, v24.4s, v9.s[3]
+  smaddl x7, w16, w30, x7
+  smlal v15.2d, v25.2s, v9.s[2]
+  smaddl x11, w16, w19, x11
+  smlal2 v15.2d, v25.4s, v9.s[1]
+  smaddl x21, w16, w4, x21
+  smlal v15.2d, v13.2s, v9.s[0]
+  smaddl x5, w16, w23, x5
+  smlal2 v15.2d, v13.4s, v16.s[3]
+  ldr w22, [x1, #172]
+  smlal v15.2d, v14.2s, v16.s[2]
+  smaddl x7, w26, w4, x7
+  smlal2 v15.2d, v14.4s, v16.s[1]
+  smaddl x11, w26, w30, x11
+  smlal v15.2d, v2.2s, v16.s[0]
+  smaddl x21, w26, w22, x21
+  smlal2 v15.2d, v2.4s, v7.s[3]
+  smaddl x5, w26, w19, x5
+  smlal v15.2d, v0.2s, v7.s[2]
+  ldr w23, [sp, #432]
+  smlal2 v15.2d, v0.4s, v7.s[1]
+  ldr w16, [x1, #164]
+  smlal v15.2d, v17.2s, v7.s[0]
+  smlal2 v15.2d, v17.4s, v1.s[3]
+  smaddl x7, w23, w22, x7
+  ldr q22, [sp, #160]
+  ldr q23, [sp, #240]
+  smlal v15.2d, v22.2s, v1.s[2]
+  smaddl x21, w23, w16, x21
+  smlal2 v15.2d, v22.4s, v1.s[1]
+  smaddl x11, w23, w4, x11
+  smlal v15.2d, v23.2s, v1.s[0]
+  smaddl x5, w23, w30, x5
+  smlal v30.2d, v24.2s, v6.s[1]
+  ldr w19, [x1, #156]
+  smlal2 v30.2d, v24.4s, v6.s[0]
+  smaddl x7, w28, w16, x7
+  smlal v30.2d, v25.2s, v9.s[3]
+  smaddl x11, w28, w22, x11
+  ssra v15.2d, v10.2d, #27
+  smaddl x21, w28, w19, x21
+  smlal2 v30.2d, v25.4s, v9.s[2]
+  smaddl x5, w28, w4, x5
+  smlal v30.2d, v13.2s, v9.s[1]
+  smaddl x21, w15, w9, x21
+  smlal2 v30.2d, v13.4s, v9.s[0]
+  smaddl x7, w15, w19, x7
+  smlal v30.2d, v14.2s, v16.s[3]
+  smaddl x11, w15, w16, x11
+  smlal2 v30.2d, v14.4s, v16.s[2]
+  smaddl x5, w15, w22, x5
+  smlal v30.2d, v2.2s, v16.s[1]
+  smaddl x21, w12, w10, x21
+  smlal2 v30.2d, v2.4s, v16.s[0]
+  smaddl x7, w12, w9, x7
+  smlal v30.2d, v0.2s, v7.s[3]
+  smlal2 v30.2d, v0.4s, v7.s[2]
+  smaddl x11, w12, w19, x11
+  smlal v30.2d, v17.2s, v7.s[1]
+  smlal2 v30.2d, v17.4s, v7.s[0]
+  smlal v30.2d, v22.2s, v1.s[3]
+  smaddl x5, w12, w16, x5
+  smlal2 v30.2d, v22.4s, v1.s[2]
+  smlal v30.2d, v23.2s, v1.s[1]
+  ldp w22, w4, [x1, #128]
+  smlal2 v30.2d, v23.4s, v1.s[0]
+  smlal v28.2d, v24.2s, v6.s[2]
+  smlal2 v28.2d, v24.4s, v6.s[1]
+  sub w15, w22, w4
+  smlal v28.2d, v25.2s, v6.s[0]
+  smaddl x21, w15, w4, x21
+  ssra v30.2d, v15.2d, #27
+  add w30, w15, w15
+  smlal2 v28.2d, v25.4s, v9.s[3]
+  str w30, [sp, #624]
+  smlal v28.2d, v13.2s, v9.s[2]
+  smaddl x7, w30, w10, x7
+  smlal2 v28.2d, v13.4s, v9.s[1]
+  smaddl x11, w30, w9, x11
+  uzp1 v10.4s, v15.4s, v30.4s
+  smaddl x5, w30, w19, x5
+  bic v10.4s, #248, lsl #24
+  ldr w22, [x1, #136]
+  smlal v28.2d, v14.2s, v9.s[0]
+  str q10, [sp, #512]
+  smlal2 v28.2d, v14.4s, v16.s[3]
+  sub w4, w22, w10
+  smlal v28.2d, v2.2s, v16.s[2]
+  smaddl x11, w4, w10, x11
+  smlal2 v28.2d, v2.4s, v16.s[1]
+  add w15, w4, w4
+  smlal v28.2d, v0.2s, v16.s[0]
+  smaddl x5, w15, w9, x5
+  smlal2 v28.2d, v0.4s, v7.s[3]
+  smlal v28.2d, v17.2s, v7.s[2]
+  smlal2 v28.2d, v17.4s, v7.s[1]
+  smlal v28.2d, v22.2s, v7.s[0]
+  smlal2 v28.2d, v22.4s, v1.s[3]
+  smlal v28.2d, v23.2s, v1.s[2]
+  smlal2 v28.2d, v23.4s, v1.s[1]
+  ldr q15, [sp, #224]
+  ldr q10, [x1, #256]
+  smlal v28.2d, v15.2s, v1.s[0]
+  smlal v4.2d, v24.2s, v6.s[3]
+  rev64 v12.4s, v10.4s
+  smlal2 v4.2d, v24.4s, v6.s[2]
+  ssra v28.2d, v30.2d, #27
+  smlal v4.2d, v25.2s, v6.s[1]
+  smlal2 v4.2d, v25.4s, v6.s[0]
+  ldr q27, [x1, #272]
+  smlal v4.2d, v13.2s, v9.s[3]
+  smlal2 v4.2d, v13.4s, v9.s[2]
+  rev64 v18.4s, v27.4s
+  smlal v4.2d, v14.2s, v9.s[1]
+  smlal2 v4.2d, v14.4s, v9.s[0]
+  smlal v4.2d, v2.2s, v16.s[3]
+  smlal2 v4.2d, v2.4s, v16.s[2]
+  smlal v4.2d, v0.2s, v16.s[1]
+  smlal2 v4.2d, v0.4s, v16.s[0]
+  ldr q30, [x3, #0]
+  smlal v4.2d, v17.2s, v7.s[3]
+  smlal2 v4.2d, v17.4s, v7.s[2]
+  mla v10.4s, v12.4s, v30.4s
+  smlal v4.2d, v22.2s, v7.s[1]
+  smlal2 v4.2d, v22.4s, v7.s[0]
+  mla v27.4s, v18.4s, v30.4s
+  str q10, [sp, #688]
+  smlal v4.2d, v23.2s, v1.s[3]
+  smlal2 v4.2d, v23.4s, v1.s[2]
+  str q27, [sp, #672]
+  smlal v4.2d, v15.2s, v1.s[1]
+  smlal2 v4.2d, v15.4s, v1.s[0]
+  dup v18.2d, x21
+  dup v30.2d, x7
+  smlal v18.2d, v20.2s, v10.2s
+  ssra v4.2d, v28.2d, #27
+  smlal2 v30.2d, v21.4s, v10.4s
+  dup v15.2d, x11
+  smlal2 v18.2d, v20.4s, v3.4s
+  str q4, [sp, #560]
+  uzp1 v12.4s, v28.4s, v4.4s
+  bic v12.4s, #248, lsl #24
+  smlal v15.2d, v20.2s, v27.2s
+  str q12, [sp, #544]
+  dup v28.2d, x5
+  smlal v30.2d, v21.2s, v10.2s
+  smlal2 v28.2d, v21.4s, v27.4s
+  smlal2 v15.2d, v20.4s, v10.4s
+  smlal v28.2d, v21.2s, v27.2s
+  ldr q12, [x1, #16]
+  ldr q23, [sp, #464]
+  add v4.4s, v12.4s, v12.4s
+  ldr q22, [x1, #32]
+  smlal v18.2d, v4.2s, v3.2s
+  ext v1.16b, v4.16b, v4.16b, #8
+  smlal v15.2d, v4.2s, v10.2s
+  smlal2 v30.2d, v1.4s, v3.4s
+  smlal2 v28.2d, v1.4s, v10.4s
+  smlal2 v18.2d, v4.4s, v23.4s
+  smlal v30.2d, v1.2s, v3.2s
+  smlal2 v15.2d, v4.4s, v3.4s
+  smlal v28.2d, v1.2s, v10.2s
+  add v7.4s, v22.4s, v22.4s
+  smlal2 v30.2d, v29.4s, v23.4s
+  smlal v18.2d, v7.2s, v23.2s
+  smlal v15.2d, v7.2s, v3.2s
+  smlal2 v28.2d, v29.4s, v3.4s
+  ldr q12, [sp, #480]
+  smlal v30.2d, v29.2s, v23.2s
+  smlal2 v15.2d, v7.4s, v23.4s
+  smlal2 v18.2d, v7.4s, v12.4s
+  smlal v28.2d, v29.2s, v3.2s
+  smlal v18.2d, v19.2s, v12.2s
+  smlal2 v30.2d, v31.4s, v12.4s
+  smlal v15.2d, v19.2s, v23.2s
+  smlal2 v28.2d, v31.4s, v23.4s
+  ldr w22, [x1, #292]
+  smlal2 v18.2d, v19.4s, v8.4s
+  smlal v30.2d, v31.2s, v12.2s
+  smlal2 v15.2d, v19.4s, v12.4s
+  smull x10, w8, w22
+  smlal v28.2d, v31.2s, v23.2s
+  ldr w21, [x1, #300]
+  smlal v18.2d, v11.2s, v8.2s
+  ext v22.16b, v11.16b, v11.16b, #8
+  smlal v15.2d, v11.2s, v12.2s
+  smull x4, w8, w21
+  smlal2 v30.2d, v22.4s, v8.4s
+  smaddl x10, w17, w13, x10
+  smlal2 v28.2d, v22.4s, v12.4s
+  smaddl x4, w17, w22, x4
+  ldr q3, [sp, #352]
+  smlal v30.2d, v22.2s, v8.2s
+  smull x7, w17, w21
+  smlal2 v15.2d, v11.4s, v8.4s
+  ldr w11, [sp, #496]
+  smlal2 v18.2d, v11.4s, v3.4s
+  ldr w5, [x1, #276]
+  smlal v28.2d, v22.2s, v12.2s
+  ldr q29, [x1, #80]
+  ldr q23, [sp, #368]
+  add v7.4s, v29.4s, v29.4s
+  smaddl x10, w11, w5, x10
+  ldr q29, [sp, #384]
+  smlal v18.2d, v7.2s, v3.2s
+  smaddl x4, w11, w13, x4
+  ext v19.16b, v7.16b, v7.16b, #8
+  smaddl x7, w11, w22, x7
+  smlal v15.2d, v7.2s, v8.2s
+  smull x8, w11, w21
+  smlal2 v30.2d, v19.4s, v3.4s
+  ldr w17, [x1, #268]
+  smlal2 v28.2d, v19.4s, v8.4s
+  smaddl x4, w6, w5, x4
+  smlal2 v18.2d, v7.4s, v23.4s
+  smaddl x7, w6, w13, x7
+  smlal v30.2d, v19.2s, v3.2s
+  smaddl x10, w6, w17, x10
+  smlal2 v15.2d, v7.4s, v3.4s
+  smaddl x8, w6, w22, x8
+  smlal v28.2d, v19.2s, v8.2s
+  ldr w11, [x1, #260]
+  smlal v18.2d, v26.2s, v23.2s
+  smaddl x4, w25, w17, x4
+  smlal2 v30.2d, v5.4s, v23.4s
+  smaddl x7, w25, w5, x7
+  smlal v15.2d, v26.2s, v3.2s
+  smaddl x10, w25, w11, x10
+  smlal2 v28.2d, v5.4s, v3.4s
+  smaddl x8, w25, w13, x8
+  smlal2 v18.2d, v26.4s, v29.4s
+  ldr w22, [x1, #252]
+  smlal v30.2d, v5.2s, v23.2s
+  smlal2 v15.2d, v26.4s, v23.4s
+  smlal v28.2d, v5.2s, v3.2s
+  smaddl x10, w20, w22, x10
+  ldr q12, [x1, #112]
+  ldr q8, [sp, #256]
+  add v22.4s, v12.4s, v12.4s
+  smaddl x4, w20, w11, x4
+  ldr q26, [x1, #128]
+  smlal v18.2d, v22.2s, v29.2s
+  smaddl x7, w20, w17, x7
+  ext v7.16b, v22.16b, v22.16b, #8
+  smaddl x8, w20, w5, x8
+  smlal v15.2d, v22.2s, v23.2s
+  ldr w13, [sp, #152]
+  smlal2 v30.2d, v7.4s, v29.4s
+  ldr w25, [x1, #244]
+  smlal2 v28.2d, v7.4s, v23.4s
+  smlal2 v18.2d, v22.4s, v8.4s
+  smaddl x4, w13, w22, x4
+  smlal v30.2d, v7.2s, v29.2s
+  smaddl x10, w13, w25, x10
+  smlal2 v15.2d, v22.4s, v29.4s
+  smaddl x7, w13, w11, x7
+  smlal v28.2d, v7.2s, v23.2s
+  smaddl x8, w13, w17, x8
+  smlal v18.2d, v26.2s, v8.2s
+  ldr w5, [x1, #236]
+  add v12.4s, v26.4s, v26.4s
+  smaddl x4, w14, w25, x4
+  ldr q23, [x3, #96]
+  ext v3.16b, v12.16b, v12.16b, #8
+  smaddl x10, w14, w5, x10
+  smlal v15.2d, v12.2s, v29.2s
+  smaddl x7, w14, w22, x7
+  smlal2 v30.2d, v3.4s, v8.4s
+  smaddl x8, w14, w11, x8
+  smlal2 v28.2d, v3.4s, v29.4s
+  ldr w17, [x1, #228]
+  smlal2 v15.2d, v26.4s, v8.4s
+  smaddl x4, w27, w5, x4
+  smlal v28.2d, v3.2s, v29.2s
+  smaddl x7, w27, w25, x7
+  smlal v18.2d, v24.2s, v23.s[0]
+  smaddl x10, w27, w17, x10
+  smlal2 v18.2d, v24.4s, v6.s[3]
+  smaddl x8, w27, w22, x8
+  smlal v18.2d, v25.2s, v6.s[2]
+  ldr w11, [x1, #220]
+  smlal2 v18.2d, v25.4s, v6.s[1]
+  smaddl x4, w24, w17, x4
+  smlal v18.2d, v13.2s, v6.s[0]
+  smaddl x7, w24, w5, x7
+  smlal2 v18.2d, v13.4s, v9.s[3]
+  smaddl x10, w24, w11, x10
+  smlal v18.2d, v14.2s, v9.s[2]
+  smaddl x8, w24, w25, x8
+  smlal2 v18.2d, v14.4s, v9.s[1]
+  ldr w22, [sp, #320]
+  smlal v18.2d, v2.2s, v9.s[0]
+  ldr w27, [x1, #212]
+  smlal2 v18.2d, v2.4s, v16.s[3]
+  smlal v18.2d, v0.2s, v16.s[2]
+  smaddl x4, w22, w11, x4
+  smlal2 v18.2d, v0.4s, v16.s[1]
+  smaddl x10, w22, w27, x10
+  smlal v18.2d, v17.2s, v16.s[0]
+  smaddl x7, w22, w17, x7
+  ldr q26, [x3, #32]
+  ldr q8, [sp, #160]
+  smlal2 v18.2d, v17.4s, v26.s[3]
+  smaddl x8, w22, w5, x8
+  ldr q29, [sp, #240]
+  smlal v18.2d, v8.2s, v26.s[2]
+  ldr w25, [x1, #204]
+  smlal2 v18.2d, v8.4s, v26.s[1]
+  smaddl x4, w26, w27, x4
+  smlal v18.2d, v29.2s, v26.s[0]
+  smaddl x7, w26, w11, x7
+  ldr q3, [x3, #16]
+  ldr q12, [sp, #224]
+  smlal2 v18.2d, v29.4s, v3.s[3]
+  smaddl x10, w26, w25, x10
+  ldr q7, [sp, #288]
+  smlal v18.2d, v12.2s, v3.s[2]
+  smaddl x8, w26, w17, x8
+  smlal2 v18.2d, v12.4s, v3.s[1]
+  ldr w5, [x1, #196]
+  smlal v18.2d, v7.2s, v3.s[0]
+  smaddl x4, w23, w25, x4
+  ldr q22, [sp, #560]
+  smlal v30.2d, v24.2s, v23.s[1]
+  smaddl x10, w23, w5, x10
+  smlal2 v30.2d, v24.4s, v23.s[0]
+  smaddl x7, w23, w27, x7
+  ssra v18.2d, v22.2d, #27
+  smaddl x8, w23, w11, x8
+  smlal v30.2d, v25.2s, v6.s[3]
+  ldr w17, [x1, #188]
+  smlal2 v30.2d, v25.4s, v6.s[2]
+  smaddl x4, w28, w5, x4
+  smlal v30.2d, v13.2s, v6.s[1]
+  smaddl x7, w28, w25, x7
+  smlal2 v30.2d, v13.4s, v6.s[0]
+  smaddl x10, w28, w17, x10
+  smlal v30.2d, v14.2s, v9.s[3]
+  smaddl x8, w28, w27, x8
+  smlal2 v30.2d, v14.4s, v9.s[2]
+  ldr w11, [sp, #528]
+  smlal v30.2d, v2.2s, v9.s[1]
+  ldr w23, [x1, #180]
+  smlal2 v30.2d, v2.4s, v9.s[0]
+  smlal v30.2d, v0.2s, v16.s[3]
+  smaddl x4, w11, w17, x4
+  smlal2 v30.2d, v0.4s, v16.s[2]
+  smaddl x10, w11, w23, x10
+  smlal v30.2d, v17.2s, v16.s[1]
+  smaddl x7, w11, w5, x7
+  smlal2 v30.2d, v17.4s, v16.s[0]
+  smaddl x8, w11, w25, x8
+  smlal v30.2d, v8.2s, v26.s[3]
+  ldr w27, [x1, #172]
+  smlal2 v30.2d, v8.4s, v26.s[2]
+  smaddl x4, w12, w23, x4
+  smlal v30.2d, v29.2s, v26.s[1]
+  smaddl x7, w12, w17, x7
+  smlal2 v30.2d, v29.4s, v26.s[0]
+  smaddl x10, w12, w27, x10
+  smlal v30.2d, v12.2s, v3.s[3]
+  smaddl x8, w12, w5, x8
+  smlal2 v30.2d, v12.4s, v3.s[2]
+  smaddl x10, w30, w16, x10
+  smlal v30.2d, v7.2s, v3.s[1]
+  smaddl x4, w30, w27, x4
+  smlal2 v30.2d, v7.4s, v3.s[0]
+  smaddl x7, w30, w23, x7
+  smlal v15.2d, v24.2s, v23.s[2]
+  smaddl x8, w30, w17, x8
+  smlal2 v15.2d, v24.4s, v23.s[1]
+  smaddl x10, w15, w19, x10
+  smlal v15.2d, v25.2s, v23.s[0]
+  smaddl x4, w15, w16, x4
+  ssra v30.2d, v18.2d, #27
+  smaddl x7, w15, w27, x7
+  smlal2 v15.2d, v25.4s, v6.s[3]
+  smaddl x8, w15, w23, x8
+  smlal v15.2d, v13.2s, v6.s[2]
+  ldr w17, [x1, #144]
+  smlal2 v15.2d, v13.4s, v6.s[1]
+  uzp1 v22.4s, v18.4s, v30.4s
+  bic v22.4s, #248, lsl #24
+  sub w5, w17, w9
+  smlal v15.2d, v14.2s, v6.s[0]
+  smaddl x10, w5, w9, x10
+  str q22, [sp, #608]
+  add w30, w5, w5
+  smlal2 v15.2d, v14.4s, v9.s[3]
+  str w30, [sp, #704]
+  smlal v15.2d, v2.2s, v9.s[2]
+  smaddl x4, w30, w19, x4
+  smlal2 v15.2d, v2.4s, v9.s[1]
+  smaddl x7, w30, w16, x7
+  smlal v15.2d, v0.2s, v9.s[0]
+  smlal2 v15.2d, v0.4s, v16.s[3]
+  smaddl x8, w30, w27, x8
+  smlal v15.2d, v17.2s, v16.s[2]
+  ldr w17, [x1, #152]
+  smlal2 v15.2d, v17.4s, v16.s[1]
+  smlal v15.2d, v8.2s, v16.s[0]
+  smlal2 v15.2d, v8.4s, v26.s[3]
+  sub w9, w17, w19
+  smlal v15.2d, v29.2s, v26.s[2]
+  smaddl x7, w9, w19, x7
+  smlal2 v15.2d, v29.4s, v26.s[1]
+  add w5, w9, w9
+  smlal v15.2d, v12.2s, v26.s[0]
+  smaddl x8, w5, w16, x8
+  smlal2 v15.2d, v12.4s, v3.s[3]
+  smlal v15.2d, v7.2s, v3.s[2]
+  smlal2 v15.2d, v7.4s, v3.s[1]
+  ldr q18, [sp, #336]
+  smlal v28.2d, v24.2s, v23.s[3]
+  smlal2 v28.2d, v24.4s, v23.s[2]
+  smlal v15.2d, v18.2s, v3.s[0]
+  smlal v28.2d, v25.2s, v23.s[1]
+  smlal2 v28.2d, v25.4s, v23.s[0]
+  ldr q22, [x1, #288]
+  ssra v15.2d, v30.2d, #27
+  smlal v28.2d, v13.2s, v6.s[3]
+  rev64 v5.4s, v22.4s
+  smlal2 v28.2d, v13.4s, v6.s[2]
+  smlal v28.2d, v14.2s, v6.s[1]
+  smlal2 v28.2d, v14.4s, v6.s[0]
+  smlal v28.2d, v2.2s, v9.s[3]
+  smlal2 v28.2d, v2.4s, v9.s[2]
+  smlal v28.2d, v0.2s, v9.s[1]
+  smlal2 v28.2d, v0.4s, v9.s[0]
+  smlal v28.2d, v17.2s, v16.s[3]
+  smlal2 v28.2d, v17.4s, v16.s[2]
+  smlal v28.2d, v8.2s, v16.s[1]
+  smlal2 v28.2d, v8.4s, v16.s[0]
+  ldr q30, [x3, #0]
+  smlal v28.2d, v29.2s, v26.s[3]
+  smlal2 v28.2d, v29.4s, v26.s[2]
+  mla v22.4s, v5.4s, v30.4s
+  smlal v28.2d, v12.2s, v26.s[1]
+  smlal2 v28.2d, v12.4s, v26.s[0]
+  smlal v28.2d, v7.2s, v3.s[3]
+  str q22, [sp, #752]
+  smlal2 v28.2d, v7.4s, v3.s[2]
+  smlal v28.2d, v18.2s, v3.s[1]
+  smlal2 v28.2d, v18.4s, v3.s[0]
+  dup v30.2d, x10
+  dup v18.2d, x4
+  smlal v30.2d, v20.2s, v22.2s
+  ssra v28.2d, v15.2d, #27
+  smlal2 v18.2d, v21.4s, v22.4s
+  smlal2 v30.2d, v20.4s, v27.4s
+  smlal v18.2d, v21.2s, v22.2s
+  str q28, [sp, #656]
+  uzp1 v5.4s, v15.4s, v28.4s
+  bic v5.4s, #248, lsl #24
+  dup v15.2d, x7
+  str q5, [sp, #640]
+  smlal2 v15.2d, v20.4s, v22.4s
+  smlal v30.2d, v4.2s, v27.2s
+  smlal2 v18.2d, v1.4s, v27.4s
+  smlal v15.2d, v4.2s, v22.2s
+  dup v5.2d, x8
+  smlal2 v30.2d, v4.4s, v10.4s
+  smlal2 v5.2d, v1.4s, v22.4s
+  smlal v18.2d, v1.2s, v27.2s
+  smlal2 v15.2d, v4.4s, v27.4s
+  smlal v5.2d, v1.2s, v22.2s
+  ldr q21, [x1, #32]
+  ldr q3, [sp, #576]
+  add v28.4s, v21.4s, v21.4s
+  ldr q7, [x1, #48]
+  smlal v30.2d, v28.2s, v10.2s
+  ext v20.16b, v28.16b, v28.16b, #8
+  smlal v15.2d, v28.2s, v27.2s
+  smlal2 v18.2d, v20.4s, v10.4s
+  smlal2 v5.2d, v20.4s, v27.4s
+  smlal2 v30.2d, v28.4s, v3.4s
+  smlal v18.2d, v20.2s, v10.2s
+  smlal2 v15.2d, v28.4s, v10.4s
+  smlal v5.2d, v20.2s, v27.2s
+  add v12.4s, v7.4s, v7.4s
+  smlal2 v18.2d, v31.4s, v3.4s
+  smlal v30.2d, v12.2s, v3.2s
+  smlal v15.2d, v12.2s, v10.2s
+  smlal2 v5.2d, v31.4s, v10.4s
+  ldr q1, [sp, #464]
+  smlal v18.2d, v31.2s, v3.2s
+  smlal2 v15.2d, v12.4s, v3.4s
+  smlal2 v30.2d, v12.4s, v1.4s
+  smlal v5.2d, v31.2s, v10.2s
+  smlal v30.2d, v11.2s, v1.2s
+  ext v21.16b, v11.16b, v11.16b, #8
+  smlal v15.2d, v11.2s, v3.2s
+  smlal2 v18.2d, v21.4s, v1.4s
+  smlal2 v5.2d, v21.4s, v3.4s
+  ldr q7, [sp, #480]
+  smlal v18.2d, v21.2s, v1.2s
+  smlal2 v15.2d, v11.4s, v1.4s
+  smlal2 v30.2d, v11.4s, v7.4s
+  smlal v5.2d, v21.2s, v3.2s
+  ldr q27, [x1, #80]
+  smlal2 v18.2d, v19.4s, v7.4s
+  smlal2 v5.2d, v19.4s, v1.4s
+  add v20.4s, v27.4s, v27.4s
+  ldr q10, [sp, #592]
+  smlal v30.2d, v20.2s, v7.2s
+  smlal v15.2d, v20.2s, v1.2s
+  smlal2 v30.2d, v20.4s, v10.4s
+  smlal v18.2d, v19.2s, v7.2s
+  smlal2 v15.2d, v20.4s, v7.4s
+  smlal v5.2d, v19.2s, v1.2s
+  ldr q31, [x1, #96]
+  ldr q27, [sp, #352]
+  add v12.4s, v31.4s, v31.4s
+  ldr q3, [x1, #112]
+  smlal v30.2d, v12.2s, v10.2s
+  ext v11.16b, v12.16b, v12.16b, #8
+  smlal v15.2d, v12.2s, v7.2s
+  smlal2 v18.2d, v11.4s, v10.4s
+  smlal2 v5.2d, v11.4s, v7.4s
+  smlal2 v30.2d, v12.4s, v27.4s
+  smlal v18.2d, v11.2s, v10.2s
+  smlal2 v15.2d, v12.4s, v10.4s
+  smlal v5.2d, v11.2s, v7.2s
+  add v21.4s, v3.4s, v3.4s
+  ldr q31, [sp, #368]
+  smlal v30.2d, v21.2s, v27.2s
+  ext v20.16b, v21.16b, v21.16b, #8
+  smlal v15.2d, v21.2s, v10.2s
+  smlal2 v18.2d, v20.4s, v27.4s
+  smull x10, w6, w21
+  smlal2 v5.2d, v20.4s, v10.4s
+  ldr w17, [sp, #400]
+  smlal2 v30.2d, v21.4s, v31.4s
+  ldr w19, [x1, #292]
+  smlal v18.2d, v20.2s, v27.2s
+  smlal2 v15.2d, v21.4s, v27.4s
+  smlal v5.2d, v20.2s, v10.2s
+  smaddl x10, w17, w19, x10
+  ldr q1, [x1, #128]
+  ldr q3, [sp, #384]
+  add v19.4s, v1.4s, v1.4s
+  smull x4, w17, w21
+  ldr q7, [x1, #144]
+  smlal v30.2d, v19.2s, v31.2s
+  ldr w9, [x1, #284]
+  ext v12.16b, v19.16b, v19.16b, #8
+  smaddl x4, w20, w19, x4
+  smlal v15.2d, v19.2s, v27.2s
+  smlal2 v18.2d, v12.4s, v31.4s
+  smaddl x10, w20, w9, x10
+  smlal2 v5.2d, v12.4s, v27.4s
+  smull x7, w20, w21
+  smlal2 v30.2d, v19.4s, v3.4s
+  ldr w8, [x1, #276]
+  smlal v18.2d, v12.2s, v31.2s
+  smaddl x4, w13, w9, x4
+  smlal2 v15.2d, v19.4s, v31.4s
+  smaddl x7, w13, w19, x7
+  smlal v5.2d, v12.2s, v27.2s
+  smaddl x10, w13, w8, x10
+  smlal v30.2d, v7.2s, v3.2s
+  smull x6, w13, w21
+  add v21.4s, v7.4s, v7.4s
+  ldr w17, [x1, #268]
+  ldr q1, [x3, #112]
+  ext v11.16b, v21.16b, v21.16b, #8
+  smaddl x10, w14, w17, x10
+  smlal v15.2d, v21.2s, v31.2s
+  smaddl x4, w14, w8, x4
+  smlal2 v18.2d, v11.4s, v3.4s
+  smaddl x7, w14, w9, x7
+  smlal2 v5.2d, v11.4s, v31.4s
+  smaddl x6, w14, w19, x6
+  smlal2 v15.2d, v7.4s, v3.4s
+  ldr w20, [sp, #208]
+  smlal v5.2d, v11.2s, v31.2s
+  ldr w13, [x1, #260]
+  smlal v30.2d, v24.2s, v1.s[0]
+  smlal2 v30.2d, v24.4s, v23.s[3]
+  smaddl x4, w20, w17, x4
+  smlal v30.2d, v25.2s, v23.s[2]
+  smaddl x10, w20, w13, x10
+  smlal2 v30.2d, v25.4s, v23.s[1]
+  smaddl x7, w20, w8, x7
+  smlal v30.2d, v13.2s, v23.s[0]
+  smaddl x6, w20, w9, x6
+  smlal2 v30.2d, v13.4s, v6.s[3]
+  ldr w19, [x1, #252]
+  smlal v30.2d, v14.2s, v6.s[2]
+  smaddl x4, w24, w13, x4
+  smlal2 v30.2d, v14.4s, v6.s[1]
+  smaddl x7, w24, w17, x7
+  smlal v30.2d, v2.2s, v6.s[0]
+  smaddl x10, w24, w19, x10
+  smlal2 v30.2d, v2.4s, v9.s[3]
+  smaddl x6, w24, w8, x6
+  smlal v30.2d, v0.2s, v9.s[2]
+  ldr w9, [x1, #244]
+  smlal2 v30.2d, v0.4s, v9.s[1]
+  smaddl x4, w22, w19, x4
+  smlal v30.2d, v17.2s, v9.s[0]
+  smaddl x7, w22, w13, x7
+  smlal2 v30.2d, v17.4s, v16.s[3]
+  smaddl x10, w22, w9, x10
+  smlal v30.2d, v8.2s, v16.s[2]
+  smaddl x6, w22, w17, x6
+  smlal2 v30.2d, v8.4s, v16.s[1]
+  ldr w8, [x1, #236]
+  smlal v30.2d, v29.2s, v16.s[0]
+  smlal2 v30.2d, v29.4s, v26.s[3]
+  smaddl x4, w26, w9, x4
+  ldr q3, [sp, #224]
+  ldr q7, [sp, #288]
+  smlal v30.2d, v3.2s, v26.s[2]
+  smaddl x10, w26, w8, x10
+  smlal2 v30.2d, v3.4s, v26.s[1]
+  smaddl x7, w26, w19, x7
+  smlal v30.2d, v7.2s, v26.s[0]
+  smaddl x6, w26, w13, x6
+  ldr q31, [x3, #16]
+  ldr q11, [sp, #336]
+  smlal2 v30.2d, v7.4s, v31.s[3]
+  ldr w17, [sp, #432]
+  ldr q21, [sp, #416]
+  smlal v30.2d, v11.2s, v31.s[2]
+  ldr w22, [x1, #228]
+  smlal2 v30.2d, v11.4s, v31.s[1]
+  smaddl x4, w17, w8, x4
+  smlal v30.2d, v21.2s, v31.s[0]
+  smaddl x7, w17, w9, x7
+  ldr q27, [sp, #656]
+  smlal v18.2d, v24.2s, v1.s[1]
+  smaddl x10, w17, w22, x10
+  smlal2 v18.2d, v24.4s, v1.s[0]
+  smaddl x6, w17, w19, x6
+  ssra v30.2d, v27.2d, #27
+  ldr w13, [x1, #220]
+  smlal v18.2d, v25.2s, v23.s[3]
+  smaddl x4, w28, w22, x4
+  smlal2 v18.2d, v25.4s, v23.s[2]
+  smaddl x7, w28, w8, x7
+  smlal v18.2d, v13.2s, v23.s[1]
+  smaddl x10, w28, w13, x10
+  smlal2 v18.2d, v13.4s, v23.s[0]
+  smaddl x6, w28, w9, x6
+  smlal v18.2d, v14.2s, v6.s[3]
+  ldr w19, [x1, #212]
+  smlal2 v18.2d, v14.4s, v6.s[2]
+  smaddl x4, w11, w13, x4
+  smlal v18.2d, v2.2s, v6.s[1]
+  smaddl x7, w11, w22, x7
+  smlal2 v18.2d, v2.4s, v6.s[0]
+  smaddl x10, w11, w19, x10
+  smlal v18.2d, v0.2s, v9.s[3]
+  smaddl x6, w11, w8, x6
+  smlal2 v18.2d, v0.4s, v9.s[2]
+  smaddl x10, w12, w25, x10
+  smlal v18.2d, v17.2s, v9.s[1]
+  smaddl x4, w12, w19, x4
+  smlal2 v18.2d, v17.4s, v9.s[0]
+  smaddl x7, w12, w13, x7
+  smlal v18.2d, v8.2s, v16.s[3]
+  smaddl x6, w12, w22, x6
+  smlal2 v18.2d, v8.4s, v16.s[2]
+  ldr w8, [sp, #624]
+  smlal v18.2d, v29.2s, v16.s[1]
+  ldr w9, [x1, #196]
+  smlal2 v18.2d, v29.4s, v16.s[0]
+  smlal v18.2d, v3.2s, v26.s[3]
+  smaddl x4, w8, w25, x4
+  smlal2 v18.2d, v3.4s, v26.s[2]
+  smaddl x10, w8, w9, x10
+  smlal v18.2d, v7.2s, v26.s[1]
+  smaddl x7, w8, w19, x7
+  smlal2 v18.2d, v7.4s, v26.s[0]
+  smaddl x6, w8, w13, x6
+  smlal v18.2d, v11.2s, v31.s[3]
+  ldr w22, [x1, #188]
+  smlal2 v18.2d, v11.4s, v31.s[2]
+  smaddl x4, w15, w9, x4
+  smlal v18.2d, v21.2s, v31.s[1]
+  smaddl x7, w15, w25, x7
+  smlal2 v18.2d, v21.4s, v31.s[0]
+  smaddl x10, w15, w22, x10
+  smlal2 v15.2d, v24.4s, v1.s[1]
+  smaddl x6, w15, w19, x6
+  smlal v15.2d, v25.2s, v1.s[0]
+  smaddl x10, w30, w23, x10
+  smlal2 v15.2d, v25.4s, v23.s[3]
+  smaddl x4, w30, w22, x4
+  srsra v18.2d, v30.2d, #27
+  smaddl x7, w30, w9, x7
+  smlal v15.2d, v13.2s, v23.s[2]
+  smaddl x6, w30, w25, x6
+  smlal2 v15.2d, v13.4s, v23.s[1]
+  smaddl x10, w5, w27, x10
+  smlal v15.2d, v14.2s, v23.s[0]
+  smaddl x4, w5, w23, x4
+  uzp1 v27.4s, v30.4s, v18.4s
+  smaddl x7, w5, w22, x7
+  smlal2 v15.2d, v14.4s, v6.s[3]
+  smaddl x6, w5, w9, x6
+  shl v12.4s, v27.4s, #5
+  ldr w25, [x1, #160]
+  smlal v15.2d, v2.2s, v6.s[2]
+  sshr v19.4s, v12.4s, #5
+  smlal2 v15.2d, v2.4s, v6.s[1]
+  sub w19, w25, w16
+  str q19, [sp, #720]
+  smlal v15.2d, v0.2s, v6.s[0]
+  smaddl x10, w19, w16, x10
+  smlal2 v15.2d, v0.4s, v9.s[3]
+  add w30, w19, w19
+  smlal v15.2d, v17.2s, v9.s[2]
+  str w30, [sp, #768]
+  smlal2 v15.2d, v17.4s, v9.s[1]
+  smaddl x4, w30, w27, x4
+  smlal v15.2d, v8.2s, v9.s[0]
+  smaddl x7, w30, w23, x7
+  smlal2 v15.2d, v8.4s, v16.s[3]
+  smaddl x6, w30, w22, x6
+  smlal v15.2d, v29.2s, v16.s[2]
+  ldr w25, [x1, #168]
+  smlal2 v15.2d, v29.4s, v16.s[1]
+  smlal v15.2d, v3.2s, v16.s[0]
+  smlal2 v15.2d, v3.4s, v26.s[3]
+  sub w16, w25, w27
+  smlal v15.2d, v7.2s, v26.s[2]
+  smaddl x7, w16, w27, x7
+  smlal2 v15.2d, v7.4s, v26.s[1]
+  smlal v15.2d, v11.2s, v26.s[0]
+  add w19, w16, w16
+  smlal2 v15.2d, v11.4s, v31.s[3]
+  smaddl x6, w19, w23, x6
+  smlal v15.2d, v21.2s, v31.s[2]
+  smlal2 v15.2d, v21.4s, v31.s[1]
+  ldr q30, [sp, #448]
+  smlal v5.2d, v25.2s, v1.s[1]
+  smlal2 v5.2d, v25.4s, v1.s[0]
+  smlal v15.2d, v30.2s, v31.s[0]
+  smlal v5.2d, v13.2s, v23.s[3]
+  smlal2 v5.2d, v13.4s, v23.s[2]
+  smlal v5.2d, v14.2s, v23.s[1]
+  srsra v15.2d, v18.2d, #27
+  smlal2 v5.2d, v14.4s, v23.s[0]
+  smlal v5.2d, v2.2s, v6.s[3]
+  smlal2 v5.2d, v2.4s, v6.s[2]
+  smlal v5.2d, v0.2s, v6.s[1]
+  smlal2 v5.2d, v0.4s, v6.s[0]
+  smlal v5.2d, v17.2s, v9.s[3]
+  smlal2 v5.2d, v17.4s, v9.s[2]
+  smlal v5.2d, v8.2s, v9.s[1]
+  smlal2 v5.2d, v8.4s, v9.s[0]
+  smlal v5.2d, v29.2s, v16.s[3]
+  smlal2 v5.2d, v29.4s, v16.s[2]
+  smlal v5.2d, v3.2s, v16.s[1]
+  smlal2 v5.2d, v3.4s, v16.s[0]
+  smlal v5.2d, v7.2s, v26.s[3]
+  smlal2 v5.2d, v7.4s, v26.s[2]
+  smlal v5.2d, v11.2s, v26.s[1]
+  smlal2 v5.2d, v11.4s, v26.s[0]
+  smlal v5.2d, v21.2s, v31.s[3]
+  smlal2 v5.2d, v21.4s, v31.s[2]
+  smlal v5.2d, v30.2s, v31.s[1]
+  smlal2 v5.2d, v30.4s, v31.s[0]
+  dup v18.2d, x10
+  dup v30.2d, x6
+  smlal2 v18.2d, v4.4s, v22.4s
+  srsra v5.2d, v15.2d, #27
+  smlal v18.2d, v28.2s, v22.2s
+  ldr q4, [x1, #48]
+  str q5, [sp, #736]
+  uzp1 v27.4s, v15.4s, v5.4s
+  dup v15.2d, x4
+  shl v12.4s, v27.4s, #5
+  ext v27.16b, v28.16b, v28.16b, #8
+  sshr v24.4s, v12.4s, #5
+  smlal2 v15.2d, v27.4s, v22.4s
+  str q24, [x0, #0]
+  ldr q12, [sp, #672]
+  smlal v15.2d, v27.2s, v22.2s
+  dup v24.2d, x7
+  smlal2 v18.2d, v28.4s, v12.4s
+  smlal2 v24.2d, v28.4s, v22.4s
+  add v19.4s, v4.4s, v4.4s
+  ldr q31, [sp, #688]
+  smlal v18.2d, v19.2s, v12.2s
+  ext v5.16b, v19.16b, v19.16b, #8
+  smlal v24.2d, v19.2s, v22.2s
+  smlal2 v15.2d, v5.4s, v12.4s
+  smlal2 v30.2d, v5.4s, v22.4s
+  smlal2 v18.2d, v19.4s, v31.4s
+  smlal v15.2d, v5.2s, v12.2s
+  smlal2 v24.2d, v19.4s, v12.4s
+  smlal v30.2d, v5.2s, v22.2s
+  ldr q27, [x1, #64]
+  ldr q4, [sp, #576]
+  add v21.4s, v27.4s, v27.4s
+  ldr q11, [x1, #80]
+  smlal v18.2d, v21.2s, v31.2s
+  ext v28.16b, v21.16b, v21.16b, #8
+  smlal v24.2d, v21.2s, v12.2s
+  smlal2 v15.2d, v28.4s, v31.4s
+  smlal2 v30.2d, v28.4s, v12.4s
+  smlal2 v18.2d, v21.4s, v4.4s
+  smlal v15.2d, v28.2s, v31.2s
+  smlal2 v24.2d, v21.4s, v31.4s
+  smlal v30.2d, v28.2s, v12.2s
+  add v26.4s, v11.4s, v11.4s
+  ldr q5, [sp, #464]
+  smlal v18.2d, v26.2s, v4.2s
+  ext v19.16b, v26.16b, v26.16b, #8
+  smlal v24.2d, v26.2s, v31.2s
+  smlal2 v15.2d, v19.4s, v4.4s
+  smlal2 v30.2d, v19.4s, v31.4s
+  smlal2 v18.2d, v26.4s, v5.4s
+  smlal v15.2d, v19.2s, v4.2s
+  smlal2 v24.2d, v26.4s, v4.4s
+  smlal v30.2d, v19.2s, v31.2s
+  ldr q27, [x1, #96]
+  ldr q11, [sp, #480]
+  add v22.4s, v27.4s, v27.4s
+  ldr q12, [x1, #112]
+  smlal v18.2d, v22.2s, v5.2s
+  ext v21.16b, v22.16b, v22.16b, #8
+  smlal v24.2d, v22.2s, v4.2s
+  smlal2 v15.2d, v21.4s, v5.4s
+  smlal2 v30.2d, v21.4s, v4.4s
+  smlal2 v18.2d, v22.4s, v11.4s
+  smlal v15.2d, v21.2s, v5.2s
+  smlal2 v24.2d, v22.4s, v5.4s
+  smlal v30.2d, v21.2s, v4.2s
+  add v28.4s, v12.4s, v12.4s
+  smlal2 v15.2d, v20.4s, v11.4s
+  smlal v18.2d, v28.2s, v11.2s
+  smlal v24.2d, v28.2s, v5.2s
+  smlal2 v30.2d, v20.4s, v5.4s
+  smlal2 v18.2d, v28.4s, v10.4s
+  smlal v15.2d, v20.2s, v11.2s
+  smlal2 v24.2d, v28.4s, v11.4s
+  smlal v30.2d, v20.2s, v5.2s
+  ldr q27, [x1, #128]
+  ldr q12, [sp, #352]
+  add v31.4s, v27.4s, v27.4s
+  ldr q4, [x1, #144]
+  smlal v18.2d, v31.2s, v10.2s
+  ext v22.16b, v31.16b, v31.16b, #8
+  smlal v24.2d, v31.2s, v11.2s
+  smlal2 v15.2d, v22.4s, v10.4s
+  smlal2 v30.2d, v22.4s, v11.4s
+  smlal2 v18.2d, v31.4s, v12.4s
+  smlal v15.2d, v22.2s, v10.2s
+  smlal2 v24.2d, v31.4s, v10.4s
+  smlal v30.2d, v22.2s, v11.2s
+  add v21.4s, v4.4s, v4.4s
+  ldr q27, [sp, #368]
+  smlal v18.2d, v21.2s, v12.2s
+  ext v28.16b, v21.16b, v21.16b, #8
+  smlal v24.2d, v21.2s, v10.2s
+  smlal2 v15.2d, v28.4s, v12.4s
+  smlal2 v30.2d, v28.4s, v10.4s
+  smlal2 v18.2d, v21.4s, v27.4s
+  smlal v15.2d, v28.2s, v12.2s
+  smlal2 v24.2d, v21.4s, v12.4s
+  smlal v30.2d, v28.2s, v10.2s
+  ldr q5, [x1, #160]
+  ldr q4, [x3, #32]
+  smlal v18.2d, v5.2s, v27.2s
+  smull x10, w14, w21
+  add v31.4s, v5.4s, v5.4s
+  ldr w25, [x1, #292]
+  smlal2 v18.2d, v25.4s, v1.s[1]
+  smull x27, w20, w21
+  ext v20.16b, v31.16b, v31.16b, #8
+  smlal v24.2d, v31.2s, v12.2s
+  smaddl x10, w20, w25, x10
+  smlal2 v15.2d, v20.4s, v27.4s
+  ldr w4, [x1, #284]
+  smlal2 v30.2d, v20.4s, v12.4s
+  smaddl x27, w24, w25, x27
+  smlal2 v24.2d, v5.4s, v27.4s
+  smull x16, w24, w21
+  smlal v30.2d, v20.2s, v12.2s
+  smaddl x10, w24, w4, x10
+  smlal v18.2d, v13.2s, v1.s[0]
+  ldr w7, [sp, #320]
+  smlal2 v18.2d, v13.4s, v23.s[3]
+  ldr w6, [x1, #276]
+  smlal v18.2d, v14.2s, v23.s[2]
+  smlal2 v18.2d, v14.4s, v23.s[1]
+  smaddl x27, w7, w4, x27
+  smlal v18.2d, v2.2s, v23.s[0]
+  smaddl x10, w7, w6, x10
+  smlal2 v18.2d, v2.4s, v6.s[3]
+  smaddl x16, w7, w25, x16
+  smlal v18.2d, v0.2s, v6.s[2]
+  smull x14, w7, w21
+  smlal2 v18.2d, v0.4s, v6.s[1]
+  ldr w20, [x1, #268]
+  smlal v18.2d, v17.2s, v6.s[0]
+  smaddl x27, w26, w6, x27
+  smlal2 v18.2d, v17.4s, v9.s[3]
+  smaddl x16, w26, w4, x16
+  smlal v18.2d, v8.2s, v9.s[2]
+  smaddl x10, w26, w20, x10
+  smlal2 v18.2d, v8.4s, v9.s[1]
+  smaddl x14, w26, w25, x14
+  smlal v18.2d, v29.2s, v9.s[0]
+  ldr w24, [x1, #260]
+  smlal2 v18.2d, v29.4s, v16.s[3]
+  smaddl x27, w17, w20, x27
+  smlal v18.2d, v3.2s, v16.s[2]
+  smaddl x16, w17, w6, x16
+  smlal2 v18.2d, v3.4s, v16.s[1]
+  smaddl x10, w17, w24, x10
+  smlal v18.2d, v7.2s, v16.s[0]
+  smaddl x14, w17, w4, x14
+  smlal2 v18.2d, v7.4s, v4.s[3]
+  ldr w7, [x1, #252]
+  ldr q5, [sp, #336]
+  ldr q27, [sp, #416]
+  smlal v18.2d, v5.2s, v4.s[2]
+  smaddl x10, w28, w7, x10
+  smlal2 v18.2d, v5.4s, v4.s[1]
+  smaddl x27, w28, w24, x27
+  smlal v18.2d, v27.2s, v4.s[0]
+  smaddl x16, w28, w20, x16
+  ldr q25, [x3, #16]
+  ldr q12, [sp, #448]
+  smlal2 v18.2d, v27.4s, v25.s[3]
+  smaddl x14, w28, w6, x14
+  ldr q20, [sp, #512]
+  smlal v18.2d, v12.2s, v25.s[2]
+  ldr w4, [x1, #244]
+  smlal2 v18.2d, v12.4s, v25.s[1]
+  smaddl x27, w11, w7, x27
+  smlal v18.2d, v20.2s, v25.s[0]
+  smaddl x16, w11, w24, x16
+  ldr q31, [sp, #736]
+  smlal v15.2d, v13.2s, v1.s[1]
+  smaddl x10, w11, w4, x10
+  smlal2 v15.2d, v13.4s, v1.s[0]
+  smaddl x14, w11, w20, x14
+  srsra v18.2d, v31.2d, #27
+  ldr w6, [x1, #236]
+  smlal v15.2d, v14.2s, v23.s[3]
+  smaddl x27, w12, w4, x27
+  smlal2 v15.2d, v14.4s, v23.s[2]
+  smaddl x16, w12, w7, x16
+  smlal v15.2d, v2.2s, v23.s[1]
+  smaddl x10, w12, w6, x10
+  smlal2 v15.2d, v2.4s, v23.s[0]
+  smaddl x14, w12, w24, x14
+  smlal v15.2d, v0.2s, v6.s[3]
+  ldr w20, [x1, #228]
+  smlal2 v15.2d, v0.4s, v6.s[2]
+  smaddl x27, w8, w6, x27
+  smlal v15.2d, v17.2s, v6.s[1]
+  smaddl x16, w8, w4, x16
+  smlal2 v15.2d, v17.4s, v6.s[0]
+  smaddl x10, w8, w20, x10
+  smlal v15.2d, v8.2s, v9.s[3]
+  smaddl x14, w8, w7, x14
+  smlal2 v15.2d, v8.4s, v9.s[2]
+  smaddl x10, w15, w13, x10
+  smlal v15.2d, v29.2s, v9.s[1]
+  smaddl x27, w15, w20, x27
+  smlal2 v15.2d, v29.4s, v9.s[0]
+  smaddl x16, w15, w6, x16
+  smlal v15.2d, v3.2s, v16.s[3]
+  smaddl x14, w15, w4, x14
+  smlal2 v15.2d, v3.4s, v16.s[2]
+  ldr w7, [sp, #704]
+  smlal v15.2d, v7.2s, v16.s[1]
+  ldr w24, [x1, #212]
+  smlal2 v15.2d, v7.4s, v16.s[0]
+  smlal v15.2d, v5.2s, v4.s[3]
+  smaddl x27, w7, w13, x27
+  smlal2 v15.2d, v5.4s, v4.s[2]
+  smaddl x10, w7, w24, x10
+  smlal v15.2d, v27.2s, v4.s[1]
+  smaddl x16, w7, w20, x16
+  smlal2 v15.2d, v27.4s, v4.s[0]
+  smaddl x14, w7, w6, x14
+  smlal v15.2d, v12.2s, v25.s[3]
+  ldr w4, [x1, #204]
+  smlal2 v15.2d, v12.4s, v25.s[2]
+  smaddl x27, w5, w24, x27
+  smlal v15.2d, v20.2s, v25.s[1]
+  smaddl x16, w5, w13, x16
+  smlal2 v15.2d, v20.4s, v25.s[0]
+  smaddl x10, w5, w4, x10
+  smlal2 v24.2d, v13.4s, v1.s[1]
+  smaddl x14, w5, w20, x14
+  smlal v24.2d, v14.2s, v1.s[0]
+  smaddl x10, w30, w9, x10
+  smlal2 v24.2d, v14.4s, v23.s[3]
+  smaddl x27, w30, w4, x27
+  srsra v15.2d, v18.2d, #27
+  smaddl x16, w30, w24, x16
+  smlal v24.2d, v2.2s, v23.s[2]
+  smaddl x14, w30, w13, x14
+  smlal2 v24.2d, v2.4s, v23.s[1]
+  smaddl x10, w19, w22, x10
+  smlal v24.2d, v0.2s, v23.s[0]
+  smaddl x27, w19, w9, x27
+  uzp1 v31.4s, v18.4s, v15.4s
+  smaddl x16, w19, w4, x16
+  smlal2 v24.2d, v0.4s, v6.s[3]
+  smaddl x14, w19, w24, x14
+  shl v10.4s, v31.4s, #5
+  smlal v24.2d, v17.2s, v6.s[2]
+  ldr w13, [x1, #176]
+  sshr v28.4s, v10.4s, #5
+  smlal2 v24.2d, v17.4s, v6.s[1]
+  str q28, [x0, #16]
+  sub w20, w13, w23
+  smlal v24.2d, v8.2s, v6.s[0]
+  smaddl x10, w20, w23, x10
+  smlal2 v24.2d, v8.4s, v9.s[3]
+  add w30, w20, w20
+  smlal v24.2d, v29.2s, v9.s[2]
+  str w30, [sp, #800]
+  smlal2 v24.2d, v29.4s, v9.s[1]
+  smaddl x27, w30, w22, x27
+  smlal v24.2d, v3.2s, v9.s[0]
+  smaddl x16, w30, w9, x16
+  smlal2 v24.2d, v3.4s, v16.s[3]
+  smaddl x14, w30, w4, x14
+  smlal v24.2d, v7.2s, v16.s[2]
+  smlal2 v24.2d, v7.4s, v16.s[1]
+  smlal v24.2d, v5.2s, v16.s[0]
+  ldr w13, [x1, #184]
+  smlal2 v24.2d, v5.4s, v4.s[3]
+  smlal v24.2d, v27.2s, v4.s[2]
+  smlal2 v24.2d, v27.4s, v4.s[1]
+  sub w23, w13, w22
+  smlal v24.2d, v12.2s, v4.s[0]
+  smaddl x16, w23, w22, x16
+  smlal2 v24.2d, v12.4s, v25.s[3]
+  smlal v24.2d, v20.2s, v25.s[2]
+  smlal2 v24.2d, v20.4s, v25.s[1]
+  ldr q18, [sp, #544]
+  smlal v30.2d, v14.2s, v1.s[1]
+  add w20, w23, w23
+  smlal2 v30.2d, v14.4s, v1.s[0]
+  smaddl x14, w20, w9, x14
+  smlal v24.2d, v18.2s, v25.s[0]
+  smlal v30.2d, v2.2s, v23.s[3]
+  smlal2 v30.2d, v2.4s, v23.s[2]
+  smlal v30.2d, v0.2s, v23.s[1]
+  srsra v24.2d, v15.2d, #27
+  smlal2 v30.2d, v0.4s, v23.s[0]
+  smlal v30.2d, v17.2s, v6.s[3]
+  smlal2 v30.2d, v17.4s, v6.s[2]
+  smlal v30.2d, v8.2s, v6.s[1]
+  smlal2 v30.2d, v8.4s, v6.s[0]
+  smlal v30.2d, v29.2s, v9.s[3]
+  smlal2 v30.2d, v29.4s, v9.s[2]
+  smlal v30.2d, v3.2s, v9.s[1]
+  smlal2 v30.2d, v3.4s, v9.s[0]
+  smlal v30.2d, v7.2s, v16.s[3]
+  smlal2 v30.2d, v7.4s, v16.s[2]
+  smlal v30.2d, v5.2s, v16.s[1]
+  smlal2 v30.2d, v5.4s, v16.s[0]
+  smlal v30.2d, v27.2s, v4.s[3]
+  smlal2 v30.2d, v27.4s, v4.s[2]
+  smlal v30.2d, v12.2s, v4.s[1]
+  smlal2 v30.2d, v12.4s, v4.s[0]
+  smlal v30.2d, v20.2s, v25.s[3]
+  smlal2 v30.2d, v20.4s, v25.s[2]
+  smlal v30.2d, v18.2s, v25.s[1]
+  smlal2 v30.2d, v18.4s, v25.s[0]
+  dup v13.2d, x10
+  ldr q15, [x1, #48]
+  srsra v30.2d, v24.2d, #27
+  ldr q25, [sp, #752]
+  add v18.4s, v15.4s, v15.4s
+  str q30, [sp, #784]
+  uzp1 v31.4s, v24.4s, v30.4s
+  smlal2 v13.2d, v18.4s, v25.4s
+  shl v10.4s, v31.4s, #5
+  ldr q20, [x1, #64]
+  sshr v28.4s, v10.4s, #5
+  dup v24.2d, x27
+  str q28, [x0, #32]
+  add v12.4s, v20.4s, v20.4s
+  ldr q10, [sp, #672]
+  smlal v13.2d, v12.2s, v25.2s
+  ext v31.16b, v12.16b, v12.16b, #8
+  smlal2 v13.2d, v12.4s, v10.4s
+  smlal2 v24.2d, v31.4s, v25.4s
+  smlal v24.2d, v31.2s, v25.2s
+  dup v28.2d, x16
+  smlal v13.2d, v26.2s, v10.2s
+  smlal2 v28.2d, v12.4s, v25.4s
+  smlal2 v24.2d, v19.4s, v10.4s
+  smlal v28.2d, v26.2s, v25.2s
+  dup v18.2d, x14
+  ldr q15, [sp, #688]
+  smlal2 v18.2d, v19.4s, v25.4s
+  smlal v24.2d, v19.2s, v10.2s
+  smlal2 v13.2d, v26.4s, v15.4s
+  smlal2 v28.2d, v26.4s, v10.4s
+  smlal v18.2d, v19.2s, v25.2s
+  ldr q20, [x1, #96]
+  ldr q30, [sp, #576]
+  add v31.4s, v20.4s, v20.4s
+  ldr q4, [x1, #112]
+  smlal v13.2d, v31.2s, v15.2s
+  ext v12.16b, v31.16b, v31.16b, #8
+  smlal v28.2d, v31.2s, v10.2s
+  smlal2 v24.2d, v12.4s, v15.4s
+  smlal2 v18.2d, v12.4s, v10.4s
+  smlal2 v13.2d, v31.4s, v30.4s
+  smlal v24.2d, v12.2s, v15.2s
+  smlal2 v28.2d, v31.4s, v15.4s
+  smlal v18.2d, v12.2s, v10.2s
+  add v27.4s, v4.4s, v4.4s
+  ldr q19, [sp, #464]
+  smlal v13.2d, v27.2s, v30.2s
+  ext v26.16b, v27.16b, v27.16b, #8
+  smlal v28.2d, v27.2s, v15.2s
+  smlal2 v24.2d, v26.4s, v30.4s
+  smlal2 v18.2d, v26.4s, v15.4s
+  smlal2 v13.2d, v27.4s, v19.4s
+  smlal v24.2d, v26.2s, v30.2s
+  smlal2 v28.2d, v27.4s, v30.4s
+  smlal v18.2d, v26.2s, v15.2s
+  ldr q20, [x1, #128]
+  smlal2 v24.2d, v22.4s, v19.4s
+  smlal2 v18.2d, v22.4s, v30.4s
+  add v25.4s, v20.4s, v20.4s
+  smlal v24.2d, v22.2s, v19.2s
+  smlal v13.2d, v25.2s, v19.2s
+  smlal v28.2d, v25.2s, v30.2s
+  smlal2 v13.2d, v25.4s, v11.4s
+  smlal2 v28.2d, v25.4s, v19.4s
+  smlal v18.2d, v22.2s, v30.2s
+  smlal v13.2d, v21.2s, v11.2s
+  ext v4.16b, v21.16b, v21.16b, #8
+  smlal v28.2d, v21.2s, v19.2s
+  smlal2 v24.2d, v4.4s, v11.4s
+  smlal2 v18.2d, v4.4s, v19.4s
+  ldr q20, [sp, #592]
+  smlal v24.2d, v4.2s, v11.2s
+  smlal2 v28.2d, v21.4s, v11.4s
+  smlal2 v13.2d, v21.4s, v20.4s
+  smlal v18.2d, v4.2s, v19.2s
+  ldr q15, [x1, #160]
+  ldr q30, [sp, #352]
+  add v26.4s, v15.4s, v15.4s
+  ldr q22, [x1, #176]
+  smlal v13.2d, v26.2s, v20.2s
+  ext v25.16b, v26.16b, v26.16b, #8
+  smlal v28.2d, v26.2s, v11.2s
+  smlal2 v24.2d, v25.4s, v20.4s
+  smlal2 v18.2d, v25.4s, v11.4s
+  smlal2 v13.2d, v26.4s, v30.4s
+  smlal v24.2d, v25.2s, v20.2s
+  smlal2 v28.2d, v26.4s, v20.4s
+  smlal v18.2d, v25.2s, v11.2s
+  smlal v13.2d, v22.2s, v30.2s
+  add v21.4s, v22.4s, v22.4s
+  smlal2 v13.2d, v14.4s, v1.s[1]
+  ext v27.16b, v21.16b, v21.16b, #8
+  smlal v28.2d, v21.2s, v20.2s
+  smlal2 v24.2d, v27.4s, v30.4s
+  smlal2 v18.2d, v27.4s, v20.4s
+  smlal2 v28.2d, v22.4s, v30.4s
+  smlal v18.2d, v27.2s, v20.2s
+  smlal v13.2d, v2.2s, v1.s[0]
+  smlal2 v13.2d, v2.4s, v23.s[3]
+  smlal v13.2d, v0.2s, v23.s[2]
+  smlal2 v13.2d, v0.4s, v23.s[1]
+  smull x10, w26, w21
+  smlal v13.2d, v17.2s, v23.s[0]
+  smaddl x10, w17, w25, x10
+  smlal2 v13.2d, v17.4s, v6.s[3]
+  smlal v13.2d, v8.2s, v6.s[2]
+  smull x13, w17, w21
+  smlal2 v13.2d, v8.4s, v6.s[1]
+  ldr w22, [x1, #284]
+  smlal v13.2d, v29.2s, v6.s[0]
+  smlal2 v13.2d, v29.4s, v9.s[3]
+  smlal v13.2d, v3.2s, v9.s[2]
+  smaddl x10, w28, w22, x10
+  smlal2 v13.2d, v3.4s, v9.s[1]
+  smaddl x13, w28, w25, x13
+  smlal v13.2d, v7.2s, v9.s[0]
+  smull x27, w28, w21
+  smlal2 v13.2d, v7.4s, v16.s[3]
+  ldr w23, [x1, #276]
+  smlal v13.2d, v5.2s, v16.s[2]
+  smaddl x13, w11, w22, x13
+  smlal2 v13.2d, v5.4s, v16.s[1]
+  smaddl x27, w11, w25, x27
+  ldr q15, [sp, #416]
+  ldr q22, [x3, #32]
+  smlal v13.2d, v15.2s, v16.s[0]
+  smaddl x10, w11, w23, x10
+  ldr q30, [sp, #448]
+  smlal2 v13.2d, v15.4s, v22.s[3]
+  smull x16, w11, w21
+  ldr q14, [sp, #512]
+  smlal v13.2d, v30.2s, v22.s[2]
+  ldr w14, [x1, #268]
+  smlal2 v13.2d, v30.4s, v22.s[1]
+  smaddl x13, w12, w23, x13
+  smlal v13.2d, v14.2s, v22.s[0]
+  smaddl x27, w12, w22, x27
+  ldr q20, [x3, #16]
+  ldr q27, [sp, #544]
+  smlal2 v13.2d, v14.4s, v20.s[3]
+  smaddl x10, w12, w14, x10
+  ldr q21, [sp, #608]
+  smlal v13.2d, v27.2s, v20.s[2]
+  smaddl x16, w12, w25, x16
+  smlal2 v13.2d, v27.4s, v20.s[1]
+  ldr w26, [x1, #260]
+  smlal v13.2d, v21.2s, v20.s[0]
+  smaddl x13, w8, w14, x13
+  ldr q11, [sp, #784]
+  smlal v24.2d, v2.2s, v1.s[1]
+  smaddl x10, w8, w26, x10
+  smlal2 v24.2d, v2.4s, v1.s[0]
+  smaddl x27, w8, w23, x27
+  srsra v13.2d, v11.2d, #27
+  smaddl x16, w8, w22, x16
+  smlal v24.2d, v0.2s, v23.s[3]
+  ldr w17, [x1, #252]
+  smlal2 v24.2d, v0.4s, v23.s[2]
+  smaddl x13, w15, w26, x13
+  smlal v24.2d, v17.2s, v23.s[1]
+  smaddl x27, w15, w14, x27
+  smlal2 v24.2d, v17.4s, v23.s[0]
+  smaddl x10, w15, w17, x10
+  smlal v24.2d, v8.2s, v6.s[3]
+  smaddl x16, w15, w23, x16
+  smlal2 v24.2d, v8.4s, v6.s[2]
+  ldr w28, [x1, #244]
+  smlal v24.2d, v29.2s, v6.s[1]
+  smaddl x13, w7, w17, x13
+  smlal2 v24.2d, v29.4s, v6.s[0]
+  smaddl x27, w7, w26, x27
+  smlal v24.2d, v3.2s, v9.s[3]
+  smaddl x10, w7, w28, x10
+  smlal2 v24.2d, v3.4s, v9.s[2]
+  smaddl x16, w7, w14, x16
+  smlal v24.2d, v7.2s, v9.s[1]
+  smaddl x10, w5, w6, x10
+  smlal2 v24.2d, v7.4s, v9.s[0]
+  smaddl x13, w5, w28, x13
+  smlal v24.2d, v5.2s, v16.s[3]
+  smaddl x27, w5, w17, x27
+  smlal2 v24.2d, v5.4s, v16.s[2]
+  smaddl x16, w5, w26, x16
+  smlal v24.2d, v15.2s, v16.s[1]
+  ldr w11, [sp, #768]
+  smlal2 v24.2d, v15.4s, v16.s[0]
+  ldr w14, [x1, #228]
+  smlal v24.2d, v30.2s, v22.s[3]
+  smlal2 v24.2d, v30.4s, v22.s[2]
+  smaddl x13, w11, w6, x13
+  smlal v24.2d, v14.2s, v22.s[1]
+  smaddl x10, w11, w14, x10
+  smlal2 v24.2d, v14.4s, v22.s[0]
+  smaddl x27, w11, w28, x27
+  smlal v24.2d, v27.2s, v20.s[3]
+  smaddl x16, w11, w17, x16
+  smlal2 v24.2d, v27.4s, v20.s[2]
+  ldr w26, [x1, #220]
+  smlal v24.2d, v21.2s, v20.s[1]
+  smaddl x13, w19, w14, x13
+  smlal2 v24.2d, v21.4s, v20.s[0]
+  smaddl x27, w19, w6, x27
+  smlal2 v28.2d, v2.4s, v1.s[1]
+  smaddl x10, w19, w26, x10
+  smlal v28.2d, v0.2s, v1.s[0]
+  smaddl x16, w19, w28, x16
+  smlal2 v28.2d, v0.4s, v23.s[3]
+  smaddl x10, w30, w24, x10
+  srsra v24.2d, v13.2d, #27
+  smaddl x13, w30, w26, x13
+  smlal v28.2d, v17.2s, v23.s[2]
+  smaddl x27, w30, w14, x27
+  smlal2 v28.2d, v17.4s, v23.s[1]
+  smaddl x16, w30, w6, x16
+  smlal v28.2d, v8.2s, v23.s[0]
+  smaddl x10, w20, w4, x10
+  uzp1 v11.4s, v13.4s, v24.4s
+  smaddl x13, w20, w24, x13
+  smlal2 v28.2d, v8.4s, v6.s[3]
+  smaddl x27, w20, w26, x27
+  shl v25.4s, v11.4s, #5
+  smaddl x16, w20, w14, x16
+  smlal v28.2d, v29.2s, v6.s[2]
+  ldr w6, [x1, #192]
+  sshr v26.4s, v25.4s, #5
+  smlal2 v28.2d, v29.4s, v6.s[1]
+  str q26, [x0, #48]
+  sub w28, w6, w9
+  smlal v28.2d, v3.2s, v6.s[0]
+  smaddl x10, w28, w9, x10
+  smlal2 v28.2d, v3.4s, v9.s[3]
+  add w30, w28, w28
+  smlal v28.2d, v7.2s, v9.s[2]
+  smaddl x13, w30, w4, x13
+  smlal2 v28.2d, v7.4s, v9.s[1]
+  smaddl x27, w30, w24, x27
+  smlal v28.2d, v5.2s, v9.s[0]
+  smaddl x16, w30, w26, x16
+  smlal2 v28.2d, v5.4s, v16.s[3]
+  smlal v28.2d, v15.2s, v16.s[2]
+  smlal2 v28.2d, v15.4s, v16.s[1]
+  smlal v28.2d, v30.2s, v16.s[0]
+  ldr w6, [x1, #200]
+  smlal2 v28.2d, v30.4s, v22.s[3]
+  smlal v28.2d, v14.2s, v22.s[2]
+  smlal2 v28.2d, v14.4s, v22.s[1]
+  sub w9, w6, w4
+  smlal v28.2d, v27.2s, v22.s[0]
+  smaddl x27, w9, w4, x27
+  smlal2 v28.2d, v27.4s, v20.s[3]
+  add w28, w9, w9
+  smlal v28.2d, v21.2s, v20.s[2]
+  smaddl x16, w28, w24, x16
+  smlal2 v28.2d, v21.4s, v20.s[1]
+  ldr q13, [sp, #640]
+  smlal v18.2d, v0.2s, v1.s[1]
+  smlal2 v18.2d, v0.4s, v1.s[0]
+  smlal v28.2d, v13.2s, v20.s[0]
+  smlal v18.2d, v17.2s, v23.s[3]
+  smlal2 v18.2d, v17.4s, v23.s[2]
+  smlal v18.2d, v8.2s, v23.s[1]
+  srsra v28.2d, v24.2d, #27
+  smlal2 v18.2d, v8.4s, v23.s[0]
+  smlal v18.2d, v29.2s, v6.s[3]
+  smlal2 v18.2d, v29.4s, v6.s[2]
+  smlal v18.2d, v3.2s, v6.s[1]
+  smlal2 v18.2d, v3.4s, v6.s[0]
+  smlal v18.2d, v7.2s, v9.s[3]
+  smlal2 v18.2d, v7.4s, v9.s[2]
+  smlal v18.2d, v5.2s, v9.s[1]
+  smlal2 v18.2d, v5.4s, v9.s[0]
+  smlal v18.2d, v15.2s, v16.s[3]
+  smlal2 v18.2d, v15.4s, v16.s[2]
+  smlal v18.2d, v30.2s, v16.s[1]
+  smlal2 v18.2d, v30.4s, v16.s[0]
+  smlal v18.2d, v14.2s, v22.s[3]
+  smlal2 v18.2d, v14.4s, v22.s[2]
+  smlal v18.2d, v27.2s, v22.s[1]
+  smlal2 v18.2d, v27.4s, v22.s[0]
+  smlal v18.2d, v21.2s, v20.s[3]
+  smlal2 v18.2d, v21.4s, v20.s[2]
+  smlal v18.2d, v13.2s, v20.s[1]
+  smlal2 v18.2d, v13.4s, v20.s[0]
+  dup v2.2d, x10
+  ldr q24, [x1, #80]
+  srsra v18.2d, v28.2d, #27
+  ldr q20, [sp, #752]
+  add v13.4s, v24.4s, v24.4s
+  str q18, [sp, #816]
+  uzp1 v11.4s, v28.4s, v18.4s
+  smlal2 v2.2d, v13.4s, v20.4s
+  shl v25.4s, v11.4s, #5
+  smlal v2.2d, v31.2s, v20.2s
+  sshr v26.4s, v25.4s, #5
+  dup v28.2d, x13
+  str q26, [x0, #64]
+  smlal2 v28.2d, v12.4s, v20.4s
+  smlal2 v2.2d, v31.4s, v10.4s
+  smlal v28.2d, v12.2s, v20.2s
+  dup v11.2d, x27
+  ldr q25, [x1, #112]
+  smlal2 v11.2d, v31.4s, v20.4s
+  dup v13.2d, x16
+  add v26.4s, v25.4s, v25.4s
+  ldr q18, [sp, #688]
+  smlal v2.2d, v26.2s, v10.2s
+  ext v24.16b, v26.16b, v26.16b, #8
+  smlal v11.2d, v26.2s, v20.2s
+  smlal2 v28.2d, v24.4s, v10.4s
+  smlal2 v13.2d, v24.4s, v20.4s
+  smlal2 v2.2d, v26.4s, v18.4s
+  smlal v28.2d, v24.2s, v10.2s
+  smlal2 v11.2d, v26.4s, v10.4s
+  smlal v13.2d, v24.2s, v20.2s
+  ldr q12, [x1, #128]
+  ldr q25, [sp, #576]
+  add v21.4s, v12.4s, v12.4s
+  ldr q27, [x1, #144]
+  smlal v2.2d, v21.2s, v18.2s
+  ext v31.16b, v21.16b, v21.16b, #8
+  smlal v11.2d, v21.2s, v10.2s
+  smlal2 v28.2d, v31.4s, v18.4s
+  smlal2 v13.2d, v31.4s, v10.4s
+  smlal2 v2.2d, v21.4s, v25.4s
+  smlal v28.2d, v31.2s, v18.2s
+  smlal2 v11.2d, v21.4s, v18.4s
+  smlal v13.2d, v31.2s, v10.2s
+  add v22.4s, v27.4s, v27.4s
+  smlal2 v28.2d, v4.4s, v25.4s
+  smlal v2.2d, v22.2s, v25.2s
+  smlal v11.2d, v22.2s, v18.2s
+  smlal2 v13.2d, v4.4s, v18.4s
+  smlal2 v2.2d, v22.4s, v19.4s
+  smlal v28.2d, v4.2s, v25.2s
+  smlal2 v11.2d, v22.4s, v25.4s
+  smlal v13.2d, v4.2s, v18.2s
+  ldr q24, [x1, #160]
+  ldr q27, [sp, #480]
+  add v12.4s, v24.4s, v24.4s
+  ldr q10, [x1, #176]
+  smlal v2.2d, v12.2s, v19.2s
+  ext v21.16b, v12.16b, v12.16b, #8
+  smlal v11.2d, v12.2s, v25.2s
+  smlal2 v28.2d, v21.4s, v19.4s
+  smlal2 v13.2d, v21.4s, v25.4s
+  smlal2 v2.2d, v12.4s, v27.4s
+  smlal v28.2d, v21.2s, v19.2s
+  smlal2 v11.2d, v12.4s, v19.4s
+  smlal v13.2d, v21.2s, v25.2s
+  add v31.4s, v10.4s, v10.4s
+  ldr q24, [sp, #592]
+  smlal v2.2d, v31.2s, v27.2s
+  ext v22.16b, v31.16b, v31.16b, #8
+  smlal v11.2d, v31.2s, v19.2s
+  smlal2 v28.2d, v22.4s, v27.4s
+  smlal2 v13.2d, v22.4s, v19.4s
+  smlal2 v2.2d, v31.4s, v24.4s
+  smlal v28.2d, v22.2s, v27.2s
+  smlal2 v11.2d, v31.4s, v27.4s
+  smlal v13.2d, v22.2s, v19.2s
+  ldr q18, [x1, #192]
+  ldr q10, [x3, #32]
+  smlal v2.2d, v18.2s, v24.2s
+  add v12.4s, v18.4s, v18.4s
+  smlal2 v2.2d, v0.4s, v1.s[1]
+  ext v4.16b, v12.16b, v12.16b, #8
+  smlal v11.2d, v12.2s, v27.2s
+  smlal2 v28.2d, v4.4s, v24.4s
+  smlal2 v13.2d, v4.4s, v27.4s
+  smlal2 v11.2d, v18.4s, v24.4s
+  smlal v13.2d, v4.2s, v27.2s
+  smlal v2.2d, v17.2s, v1.s[0]
+  smlal2 v2.2d, v17.4s, v23.s[3]
+  smlal v2.2d, v8.2s, v23.s[2]
+  smlal2 v2.2d, v8.4s, v23.s[1]
+  smlal v2.2d, v29.2s, v23.s[0]
+  smlal2 v2.2d, v29.4s, v6.s[3]
+  smlal v2.2d, v3.2s, v6.s[2]
+  smlal2 v2.2d, v3.4s, v6.s[1]
+  smlal v2.2d, v7.2s, v6.s[0]
+  smlal2 v2.2d, v7.4s, v9.s[3]
+  smull x10, w12, w21
+  smlal v2.2d, v5.2s, v9.s[2]
+  smlal2 v2.2d, v5.4s, v9.s[1]
+  smaddl x10, w8, w25, x10
+  smlal v2.2d, v15.2s, v9.s[0]
+  smull x6, w8, w21
+  smlal2 v2.2d, v15.4s, v16.s[3]
+  smlal v2.2d, v30.2s, v16.s[2]
+  smaddl x10, w15, w22, x10
+  smlal2 v2.2d, v30.4s, v16.s[1]
+  smaddl x6, w15, w25, x6
+  smlal v2.2d, v14.2s, v16.s[0]
+  smull x4, w15, w21
+  smlal2 v2.2d, v14.4s, v10.s[3]
+  ldr q18, [sp, #544]
+  ldr q24, [sp, #608]
+  smlal v2.2d, v18.2s, v10.s[2]
+  smaddl x10, w7, w23, x10
+  smlal2 v2.2d, v18.4s, v10.s[1]
+  smaddl x6, w7, w22, x6
+  smlal v2.2d, v24.2s, v10.s[0]
+  smaddl x4, w7, w25, x4
+  ldr q0, [x3, #16]
+  ldr q27, [sp, #640]
+  smlal2 v2.2d, v24.4s, v0.s[3]
+  smull x13, w7, w21
+  ldr q4, [sp, #720]
+  smlal v2.2d, v27.2s, v0.s[2]
+  ldr w9, [x1, #268]
+  smlal2 v2.2d, v27.4s, v0.s[1]
+  smaddl x6, w5, w23, x6
+  smlal v2.2d, v4.2s, v0.s[0]
+  smaddl x4, w5, w22, x4
+  ldr q12, [sp, #816]
+  smlal v28.2d, v17.2s, v1.s[1]
+  smaddl x10, w5, w9, x10
+  smlal2 v28.2d, v17.4s, v1.s[0]
+  smaddl x13, w5, w25, x13
+  srsra v2.2d, v12.2d, #27
+  ldr w27, [x1, #260]
+  smlal v28.2d, v8.2s, v23.s[3]
+  smaddl x6, w11, w9, x6
+  smlal2 v28.2d, v8.4s, v23.s[2]
+  smaddl x4, w11, w23, x4
+  smlal v28.2d, v29.2s, v23.s[1]
+  smaddl x10, w11, w27, x10
+  smlal2 v28.2d, v29.4s, v23.s[0]
+  smaddl x13, w11, w22, x13
+  smlal v28.2d, v3.2s, v6.s[3]
+  smaddl x10, w19, w17, x10
+  smlal2 v28.2d, v3.4s, v6.s[2]
+  smaddl x6, w19, w27, x6
+  smlal v28.2d, v7.2s, v6.s[1]
+  smaddl x4, w19, w9, x4
+  smlal2 v28.2d, v7.4s, v6.s[0]
+  smaddl x13, w19, w23, x13
+  smlal v28.2d, v5.2s, v9.s[3]
+  ldr w16, [sp, #800]
+  smlal2 v28.2d, v5.4s, v9.s[2]
+  ldr w12, [x1, #244]
+  smlal v28.2d, v15.2s, v9.s[1]
+  smlal2 v28.2d, v15.4s, v9.s[0]
+  smaddl x6, w16, w17, x6
+  smlal v28.2d, v30.2s, v16.s[3]
+  smaddl x10, w16, w12, x10
+  smlal2 v28.2d, v30.4s, v16.s[2]
+  smaddl x4, w16, w27, x4
+  smlal v28.2d, v14.2s, v16.s[1]
+  smaddl x13, w16, w9, x13
+  smlal2 v28.2d, v14.4s, v16.s[0]
+  ldr w8, [x1, #236]
+  smlal v28.2d, v18.2s, v10.s[3]
+  smaddl x6, w20, w12, x6
+  smlal2 v28.2d, v18.4s, v10.s[2]
+  smaddl x4, w20, w17, x4
+  smlal v28.2d, v24.2s, v10.s[1]
+  smaddl x10, w20, w8, x10
+  smlal2 v28.2d, v24.4s, v10.s[0]
+  smaddl x13, w20, w27, x13
+  smlal v28.2d, v27.2s, v0.s[3]
+  smaddl x10, w30, w14, x10
+  smlal2 v28.2d, v27.4s, v0.s[2]
+  smaddl x6, w30, w8, x6
+  smlal v28.2d, v4.2s, v0.s[1]
+  smaddl x4, w30, w12, x4
+  smlal2 v28.2d, v4.4s, v0.s[0]
+  smaddl x13, w30, w17, x13
+  smlal2 v11.2d, v17.4s, v1.s[1]
+  smaddl x10, w28, w26, x10
+  smlal v11.2d, v8.2s, v1.s[0]
+  smaddl x6, w28, w14, x6
+  smlal2 v11.2d, v8.4s, v23.s[3]
+  srsra v28.2d, v2.2d, #27
+  smaddl x4, w28, w8, x4
+  smlal v11.2d, v29.2s, v23.s[2]
+  smaddl x13, w28, w12, x13
+  smlal2 v11.2d, v29.4s, v23.s[1]
+  smlal v11.2d, v3.2s, v23.s[0]
+  ldr w15, [x1, #208]
+  uzp1 v12.4s, v2.4s, v28.4s
+  smlal2 v11.2d, v3.4s, v6.s[3]
+  shl v19.4s, v12.4s, #5
+  sub w7, w15, w24
+  smlal v11.2d, v7.2s, v6.s[2]
+  smaddl x10, w7, w24, x10
+  sshr v22.4s, v19.4s, #5
+  add w17, w7, w7
+  smlal2 v11.2d, v7.4s, v6.s[1]
+  smaddl x6, w17, w26, x6
+  str q22, [x0, #80]
+  smlal v11.2d, v5.2s, v6.s[0]
+  smaddl x4, w17, w14, x4
+  smlal2 v11.2d, v5.4s, v9.s[3]
+  smaddl x13, w17, w8, x13
+  smlal v11.2d, v15.2s, v9.s[2]
+  ldr w15, [x1, #216]
+  smlal2 v11.2d, v15.4s, v9.s[1]
+  smlal v11.2d, v30.2s, v9.s[0]
+  smlal2 v11.2d, v30.4s, v16.s[3]
+  sub w24, w15, w26
+  smlal v11.2d, v14.2s, v16.s[2]
+  smaddl x4, w24, w26, x4
+  smlal2 v11.2d, v14.4s, v16.s[1]
+  smlal v11.2d, v18.2s, v16.s[0]
+  smlal2 v11.2d, v18.4s, v10.s[3]
+  smlal v11.2d, v24.2s, v10.s[2]
+  add w7, w24, w24
+  smlal2 v11.2d, v24.4s, v10.s[1]
+  smaddl x13, w7, w14, x13
+  smlal v11.2d, v27.2s, v10.s[0]
+  smlal2 v11.2d, v27.4s, v0.s[3]
+  smlal v11.2d, v4.2s, v0.s[2]
+  smlal2 v11.2d, v4.4s, v0.s[1]
+  smlal v13.2d, v8.2s, v1.s[1]
+  smlal2 v13.2d, v8.4s, v1.s[0]
+  smlal v13.2d, v29.2s, v23.s[3]
+  srsra v11.2d, v28.2d, #27
+  smlal2 v13.2d, v29.4s, v23.s[2]
+  smlal v13.2d, v3.2s, v23.s[1]
+  smlal2 v13.2d, v3.4s, v23.s[0]
+  smlal v13.2d, v7.2s, v6.s[3]
+  smlal2 v13.2d, v7.4s, v6.s[2]
+  smlal v13.2d, v5.2s, v6.s[1]
+  smlal2 v13.2d, v5.4s, v6.s[0]
+  smlal v13.2d, v15.2s, v9.s[3]
+  smlal2 v13.2d, v15.4s, v9.s[2]
+  smlal v13.2d, v30.2s, v9.s[1]
+  smlal2 v13.2d, v30.4s, v9.s[0]
+  smlal v13.2d, v14.2s, v16.s[3]
+  smlal2 v13.2d, v14.4s, v16.s[2]
+  smlal v13.2d, v18.2s, v16.s[1]
+  smlal2 v13.2d, v18.4s, v16.s[0]
+  smlal v13.2d, v24.2s, v10.s[3]
+  smlal2 v13.2d, v24.4s, v10.s[2]
+  smlal v13.2d, v27.2s, v10.s[1]
+  smlal2 v13.2d, v27.4s, v10.s[0]
+  smlal v13.2d, v4.2s, v0.s[3]
+  smlal2 v13.2d, v4.4s, v0.s[2]
+  dup v22.2d, x10
+  ldr q17, [x1, #128]
+  srsra v13.2d, v11.2d, #27
+  smlal2 v22.2d, v26.4s, v20.4s
+  add v28.4s, v17.4s, v17.4s
+  ldr q26, [x1, #144]
+  str q13, [sp, #832]
+  uzp1 v2.4s, v11.4s, v13.4s
+  smlal v22.2d, v28.2s, v20.2s
+  shl v12.4s, v2.4s, #5
+  dup v11.2d, x6
+  sshr v19.4s, v12.4s, #5
+  ext v2.16b, v28.16b, v28.16b, #8
+  str q19, [x0, #96]
+  smlal2 v11.2d, v2.4s, v20.4s
+  ldr q12, [sp, #672]
+  smlal v11.2d, v2.2s, v20.2s
+  dup v19.2d, x4
+  smlal2 v22.2d, v28.4s, v12.4s
+  smlal2 v19.2d, v28.4s, v20.4s
+  add v13.4s, v26.4s, v26.4s
+  dup v0.2d, x13
+  smlal v22.2d, v13.2s, v12.2s
+  ext v17.16b, v13.16b, v13.16b, #8
+  smlal v19.2d, v13.2s, v20.2s
+  smlal2 v11.2d, v17.4s, v12.4s
+  smlal2 v0.2d, v17.4s, v20.4s
+  ldr q4, [sp, #688]
+  smlal v11.2d, v17.2s, v12.2s
+  smlal2 v19.2d, v13.4s, v12.4s
+  smlal2 v22.2d, v13.4s, v4.4s
+  smlal v0.2d, v17.2s, v20.2s
+  ldr q2, [x1, #160]
+  smlal2 v11.2d, v21.4s, v4.4s
+  smlal2 v0.2d, v21.4s, v12.4s
+  add v27.4s, v2.4s, v2.4s
+  smlal v11.2d, v21.2s, v4.2s
+  smlal v22.2d, v27.2s, v4.2s
+  smlal v19.2d, v27.2s, v12.2s
+  smlal2 v22.2d, v27.4s, v25.4s
+  smlal2 v19.2d, v27.4s, v4.4s
+  smlal v0.2d, v21.2s, v12.2s
+  smlal v22.2d, v31.2s, v25.2s
+  ext v28.16b, v31.16b, v31.16b, #8
+  smlal v19.2d, v31.2s, v4.2s
+  smlal2 v11.2d, v28.4s, v25.4s
+  smlal2 v0.2d, v28.4s, v4.4s
+  ldr q26, [sp, #464]
+  smlal v11.2d, v28.2s, v25.2s
+  smlal2 v19.2d, v31.4s, v25.4s
+  smlal2 v22.2d, v31.4s, v26.4s
+  smlal v0.2d, v28.2s, v4.2s
+  ldr q17, [x1, #192]
+  ldr q12, [sp, #480]
+  add v2.4s, v17.4s, v17.4s
+  ldr q21, [x1, #208]
+  smlal v22.2d, v2.2s, v26.2s
+  ext v27.16b, v2.16b, v2.16b, #8
+  smlal v19.2d, v2.2s, v25.2s
+  smlal2 v11.2d, v27.4s, v26.4s
+  smlal2 v0.2d, v27.4s, v25.4s
+  smlal2 v22.2d, v2.4s, v12.4s
+  smlal v11.2d, v27.2s, v26.2s
+  smlal2 v19.2d, v2.4s, v26.4s
+  smlal v0.2d, v27.2s, v25.2s
+  smlal v22.2d, v21.2s, v12.2s
+  add v31.4s, v21.4s, v21.4s
+  smlal2 v22.2d, v8.4s, v1.s[1]
+  ext v13.16b, v31.16b, v31.16b, #8
+  smlal v19.2d, v31.2s, v26.2s
+  smlal2 v11.2d, v13.4s, v12.4s
+  smlal2 v0.2d, v13.4s, v26.4s
+  smlal2 v19.2d, v21.4s, v12.4s
+  smlal v0.2d, v13.2s, v26.2s
+  smlal v22.2d, v29.2s, v1.s[0]
+  smlal2 v22.2d, v29.4s, v23.s[3]
+  smlal v22.2d, v3.2s, v23.s[2]
+  smlal2 v22.2d, v3.4s, v23.s[1]
+  smlal v22.2d, v7.2s, v23.s[0]
+  smull x10, w5, w21
+  smlal2 v22.2d, v7.4s, v6.s[3]
+  smaddl x10, w11, w25, x10
+  smlal v22.2d, v5.2s, v6.s[2]
+  smlal2 v22.2d, v5.4s, v6.s[1]
+  smull x15, w11, w21
+  smlal v22.2d, v15.2s, v6.s[0]
+  smaddl x10, w19, w22, x10
+  smlal2 v22.2d, v15.4s, v9.s[3]
+  smaddl x15, w19, w25, x15
+  smlal v22.2d, v30.2s, v9.s[2]
+  smlal2 v22.2d, v30.4s, v9.s[1]
+  smull x26, w19, w21
+  smlal v22.2d, v14.2s, v9.s[0]
+  smaddl x10, w16, w23, x10
+  smlal2 v22.2d, v14.4s, v16.s[3]
+  smlal v22.2d, v18.2s, v16.s[2]
+  smaddl x15, w16, w22, x15
+  smlal2 v22.2d, v18.4s, v16.s[1]
+  smaddl x26, w16, w25, x26
+  smlal v22.2d, v24.2s, v16.s[0]
+  smlal2 v22.2d, v24.4s, v10.s[3]
+  smull x6, w16, w21
+  ldr q17, [sp, #640]
+  ldr q21, [sp, #720]
+  smlal v22.2d, v17.2s, v10.s[2]
+  smaddl x10, w20, w9, x10
+  smlal2 v22.2d, v17.4s, v10.s[1]
+  smaddl x15, w20, w23, x15
+  smlal v22.2d, v21.2s, v10.s[0]
+  smaddl x26, w20, w22, x26
+  ldr q12, [x3, #16]
+  ldr q8, [sp, #832]
+  smlal2 v22.2d, v21.4s, v12.s[3]
+  smaddl x6, w20, w25, x6
+  smlal v11.2d, v29.2s, v1.s[1]
+  smaddl x10, w30, w27, x10
+  smlal2 v11.2d, v29.4s, v1.s[0]
+  smaddl x15, w30, w9, x15
+  smlal v11.2d, v3.2s, v23.s[3]
+  smaddl x26, w30, w23, x26
+  srsra v22.2d, v8.2d, #27
+  smaddl x6, w30, w22, x6
+  smlal2 v11.2d, v3.4s, v23.s[2]
+  ldr w24, [x1, #252]
+  smlal v11.2d, v7.2s, v23.s[1]
+  smlal2 v11.2d, v7.4s, v23.s[0]
+  smaddl x15, w28, w27, x15
+  smlal v11.2d, v5.2s, v6.s[3]
+  smaddl x10, w28, w24, x10
+  smlal2 v11.2d, v5.4s, v6.s[2]
+  smaddl x26, w28, w9, x26
+  smlal v11.2d, v15.2s, v6.s[1]
+  smaddl x6, w28, w23, x6
+  smlal2 v11.2d, v15.4s, v6.s[0]
+  smaddl x10, w17, w12, x10
+  smlal v11.2d, v30.2s, v9.s[3]
+  smaddl x15, w17, w24, x15
+  smlal2 v11.2d, v30.4s, v9.s[2]
+  smaddl x26, w17, w27, x26
+  smlal v11.2d, v14.2s, v9.s[1]
+  smaddl x6, w17, w9, x6
+  smlal2 v11.2d, v14.4s, v9.s[0]
+  smlal v11.2d, v18.2s, v16.s[3]
+  smaddl x10, w7, w8, x10
+  smlal2 v11.2d, v18.4s, v16.s[2]
+  smaddl x15, w7, w12, x15
+  smlal v11.2d, v24.2s, v16.s[1]
+  smlal2 v11.2d, v24.4s, v16.s[0]
+  smaddl x26, w7, w24, x26
+  smlal v11.2d, v17.2s, v10.s[3]
+  smaddl x6, w7, w27, x6
+  smlal2 v11.2d, v17.4s, v10.s[2]
+  smlal v11.2d, v21.2s, v10.s[1]
+  ldr w4, [x1, #224]
+  smlal2 v11.2d, v21.4s, v10.s[0]
+  smlal2 v19.2d, v29.4s, v1.s[1]
+  smlal v19.2d, v3.2s, v1.s[0]
+  sub w13, w4, w14
+  smlal2 v19.2d, v3.4s, v23.s[3]
+  smaddl x10, w13, w14, x10
+  srsra v11.2d, v22.2d, #27
+  add w5, w13, w13
+  smlal v19.2d, v7.2s, v23.s[2]
+  smaddl x15, w5, w8, x15
+  smlal2 v19.2d, v7.4s, v23.s[1]
+  smaddl x26, w5, w12, x26
+  smlal v19.2d, v5.2s, v23.s[0]
+  smaddl x6, w5, w24, x6
+  uzp1 v12.4s, v22.4s, v11.4s
+  smlal2 v19.2d, v5.4s, v6.s[3]
+  ldr w11, [x1, #232]
+  shl v8.4s, v12.4s, #5
+  smlal v19.2d, v15.2s, v6.s[2]
+  sshr v26.4s, v8.4s, #5
+  sub w19, w11, w8
+  smlal2 v19.2d, v15.4s, v6.s[1]
+  smaddl x26, w19, w8, x26
+  str q26, [x0, #112]
+  smlal v19.2d, v30.2s, v6.s[0]
+  smlal2 v19.2d, v30.4s, v9.s[3]
+  smlal v19.2d, v14.2s, v9.s[2]
+  smlal2 v19.2d, v14.4s, v9.s[1]
+  add w16, w19, w19
+  smlal v19.2d, v18.2s, v9.s[0]
+  smaddl x6, w16, w12, x6
+  smlal2 v19.2d, v18.4s, v16.s[3]
+  smlal v19.2d, v24.2s, v16.s[2]
+  smlal2 v19.2d, v24.4s, v16.s[1]
+  smlal v19.2d, v17.2s, v16.s[0]
+  smlal2 v19.2d, v17.4s, v10.s[3]
+  smlal v19.2d, v21.2s, v10.s[2]
+  smlal2 v19.2d, v21.4s, v10.s[1]
+  smlal v0.2d, v3.2s, v1.s[1]
+  smlal2 v0.2d, v3.4s, v1.s[0]
+  smlal v0.2d, v7.2s, v23.s[3]
+  srsra v19.2d, v11.2d, #27
+  smlal2 v0.2d, v7.4s, v23.s[2]
+  smlal v0.2d, v5.2s, v23.s[1]
+  smlal2 v0.2d, v5.4s, v23.s[0]
+  smlal v0.2d, v15.2s, v6.s[3]
+  smlal2 v0.2d, v15.4s, v6.s[2]
+  smlal v0.2d, v30.2s, v6.s[1]
+  smlal2 v0.2d, v30.4s, v6.s[0]
+  smlal v0.2d, v14.2s, v9.s[3]
+  smlal2 v0.2d, v14.4s, v9.s[2]
+  smlal v0.2d, v18.2s, v9.s[1]
+  smlal2 v0.2d, v18.4s, v9.s[0]
+  smlal v0.2d, v24.2s, v16.s[3]
+  smlal2 v0.2d, v24.4s, v16.s[2]
+  smlal v0.2d, v17.2s, v16.s[1]
+  smlal2 v0.2d, v17.4s, v16.s[0]
+  smlal v0.2d, v21.2s, v10.s[3]
+  smlal2 v0.2d, v21.4s, v10.s[2]
+  dup v26.2d, x10
+  ldr q29, [x1, #144]
+  srsra v0.2d, v19.2d, #27
+  ldr q10, [x1, #160]
+  add v11.4s, v29.4s, v29.4s
+  uzp1 v22.4s, v19.4s, v0.4s
+  smlal2 v26.2d, v11.4s, v20.4s
+  shl v12.4s, v22.4s, #5
+  add v21.4s, v10.4s, v10.4s
+  sshr v8.4s, v12.4s, #5
+  smlal v26.2d, v21.2s, v20.2s
+  str q8, [x0, #128]
+  dup v19.2d, x15
+  ext v22.16b, v21.16b, v21.16b, #8
+  ldr q12, [sp, #672]
+  smlal2 v19.2d, v22.4s, v20.4s
+  smlal v19.2d, v22.2s, v20.2s
+  smlal2 v26.2d, v21.4s, v12.4s
+  dup v8.2d, x26
+  ldr q29, [x1, #176]
+  smlal2 v8.2d, v21.4s, v20.4s
+  smlal2 v19.2d, v28.4s, v12.4s
+  add v11.4s, v29.4s, v29.4s
+  dup v10.2d, x6
+  smlal v26.2d, v11.2s, v12.2s
+  smlal v8.2d, v11.2s, v20.2s
+  smlal2 v10.2d, v28.4s, v20.4s
+  smlal2 v26.2d, v11.4s, v4.4s
+  smlal v19.2d, v28.2s, v12.2s
+  smlal2 v8.2d, v11.4s, v12.4s
+  smlal v10.2d, v28.2s, v20.2s
+  smlal v26.2d, v2.2s, v4.2s
+  smlal2 v19.2d, v27.4s, v4.4s
+  smlal v8.2d, v2.2s, v12.2s
+  smlal2 v10.2d, v27.4s, v12.4s
+  smlal2 v26.2d, v2.4s, v25.4s
+  smlal v19.2d, v27.2s, v4.2s
+  smlal2 v8.2d, v2.4s, v4.4s
+  smlal v10.2d, v27.2s, v12.2s
+  smlal v26.2d, v31.2s, v25.2s
+  smlal2 v19.2d, v13.4s, v25.4s
+  smlal v8.2d, v31.2s, v4.2s
+  smlal2 v10.2d, v13.4s, v4.4s
+  ldr q22, [sp, #464]
+  smlal v19.2d, v13.2s, v25.2s
+  smlal2 v8.2d, v31.4s, v25.4s
+  smlal2 v26.2d, v31.4s, v22.4s
+  smlal v10.2d, v13.2s, v4.2s
+  ldr q21, [x1, #224]
+  smlal v26.2d, v21.2s, v22.2s
+  add v29.4s, v21.4s, v21.4s
+  smlal2 v26.2d, v3.4s, v1.s[1]
+  ext v28.16b, v29.16b, v29.16b, #8
+  smlal v8.2d, v29.2s, v25.2s
+  smlal2 v19.2d, v28.4s, v22.4s
+  smlal2 v10.2d, v28.4s, v25.4s
+  smull x4, w20, w21
+  smlal2 v8.2d, v21.4s, v22.4s
+  smlal v10.2d, v28.2s, v25.2s
+  smaddl x4, w30, w25, x4
+  smlal v26.2d, v7.2s, v1.s[0]
+  smull x14, w30, w21
+  smlal2 v26.2d, v7.4s, v23.s[3]
+  smaddl x4, w28, w22, x4
+  smlal v26.2d, v5.2s, v23.s[2]
+  smlal2 v26.2d, v5.4s, v23.s[1]
+  smaddl x14, w28, w25, x14
+  smlal v26.2d, v15.2s, v23.s[0]
+  smull x13, w28, w21
+  smlal2 v26.2d, v15.4s, v6.s[3]
+  smlal v26.2d, v30.2s, v6.s[2]
+  smaddl x4, w17, w23, x4
+  smlal2 v26.2d, v30.4s, v6.s[1]
+  smaddl x14, w17, w22, x14
+  smlal v26.2d, v14.2s, v6.s[0]
+  smlal2 v26.2d, v14.4s, v9.s[3]
+  smaddl x13, w17, w25, x13
+  smlal v26.2d, v18.2s, v9.s[2]
+  smull x10, w17, w21
+  smlal2 v26.2d, v18.4s, v9.s[1]
+  smaddl x4, w7, w9, x4
+  smlal v26.2d, v24.2s, v9.s[0]
+  smlal2 v26.2d, v24.4s, v16.s[3]
+  smaddl x14, w7, w23, x14
+  smlal v26.2d, v17.2s, v16.s[2]
+  smaddl x13, w7, w22, x13
+  smlal2 v26.2d, v17.4s, v16.s[1]
+  ldr q21, [sp, #720]
+  ldr q22, [x3, #32]
+  smlal v26.2d, v21.2s, v16.s[0]
+  smaddl x10, w7, w25, x10
+  smlal v19.2d, v7.2s, v1.s[1]
+  smaddl x4, w5, w27, x4
+  smlal2 v26.2d, v21.4s, v22.s[3]
+  smaddl x14, w5, w9, x14
+  smlal2 v19.2d, v7.4s, v1.s[0]
+  smaddl x13, w5, w23, x13
+  smlal v19.2d, v5.2s, v23.s[3]
+  smaddl x10, w5, w22, x10
+  smlal2 v19.2d, v5.4s, v23.s[2]
+  smaddl x4, w16, w24, x4
+  srsra v26.2d, v0.2d, #27
+  smaddl x14, w16, w27, x14
+  smlal v19.2d, v15.2s, v23.s[1]
+  smlal2 v19.2d, v15.4s, v23.s[0]
+  smaddl x13, w16, w9, x13
+  smlal v19.2d, v30.2s, v6.s[3]
+  smaddl x10, w16, w23, x10
+  smlal2 v19.2d, v30.4s, v6.s[2]
+  smlal v19.2d, v14.2s, v6.s[1]
+  ldr w11, [x1, #240]
+  smlal2 v19.2d, v14.4s, v6.s[0]
+  smlal v19.2d, v18.2s, v9.s[3]
+  smlal2 v19.2d, v18.4s, v9.s[2]
+  sub w8, w11, w12
+  smlal v19.2d, v24.2s, v9.s[1]
+  smaddl x4, w8, w12, x4
+  smlal2 v19.2d, v24.4s, v9.s[0]
+  add w15, w8, w8
+  smlal v19.2d, v17.2s, v16.s[3]
+  smaddl x14, w15, w24, x14
+  smlal2 v19.2d, v17.4s, v16.s[2]
+  smaddl x13, w15, w27, x13
+  smlal v19.2d, v21.2s, v16.s[1]
+  smaddl x10, w15, w9, x10
+  smlal2 v19.2d, v21.4s, v16.s[0]
+  ldr w19, [x1, #248]
+  smlal2 v8.2d, v7.4s, v1.s[1]
+  smlal v8.2d, v5.2s, v1.s[0]
+  smlal2 v8.2d, v5.4s, v23.s[3]
+  sub w26, w19, w24
+  srsra v19.2d, v26.2d, #27
+  smaddl x13, w26, w24, x13
+  smlal v8.2d, v15.2s, v23.s[2]
+  add w6, w26, w26
+  smlal2 v8.2d, v15.4s, v23.s[1]
+  smaddl x10, w6, w27, x10
+  smlal v8.2d, v30.2s, v23.s[0]
+  uzp1 v3.4s, v26.4s, v19.4s
+  smlal2 v8.2d, v30.4s, v6.s[3]
+  shl v22.4s, v3.4s, #5
+  smlal v8.2d, v14.2s, v6.s[2]
+  sshr v0.4s, v22.4s, #5
+  smlal2 v8.2d, v14.4s, v6.s[1]
+  str q0, [x0, #144]
+  smlal v8.2d, v18.2s, v6.s[0]
+  smlal2 v8.2d, v18.4s, v9.s[3]
+  smlal v8.2d, v24.2s, v9.s[2]
+  smlal2 v8.2d, v24.4s, v9.s[1]
+  smlal v8.2d, v17.2s, v9.s[0]
+  smlal2 v8.2d, v17.4s, v16.s[3]
+  smlal v8.2d, v21.2s, v16.s[2]
+  smlal2 v8.2d, v21.4s, v16.s[1]
+  smlal v10.2d, v5.2s, v1.s[1]
+  smlal2 v10.2d, v5.4s, v1.s[0]
+  smlal v10.2d, v15.2s, v23.s[3]
+  srsra v8.2d, v19.2d, #27
+  smlal2 v10.2d, v15.4s, v23.s[2]
+  smlal v10.2d, v30.2s, v23.s[1]
+  smlal2 v10.2d, v30.4s, v23.s[0]
+  smlal v10.2d, v14.2s, v6.s[3]
+  smlal2 v10.2d, v14.4s, v6.s[2]
+  smlal v10.2d, v18.2s, v6.s[1]
+  smlal2 v10.2d, v18.4s, v6.s[0]
+  smlal v10.2d, v24.2s, v9.s[3]
+  smlal2 v10.2d, v24.4s, v9.s[2]
+  smlal v10.2d, v17.2s, v9.s[1]
+  smlal2 v10.2d, v17.4s, v9.s[0]
+  smlal v10.2d, v21.2s, v16.s[3]
+  smlal2 v10.2d, v21.4s, v16.s[2]
+  dup v0.2d, x4
+  dup v7.2d, x14
+  smlal2 v0.2d, v11.4s, v20.4s
+  srsra v10.2d, v8.2d, #27
+  smlal v0.2d, v2.2s, v20.2s
+  smlal2 v7.2d, v27.4s, v20.4s
+  smlal2 v0.2d, v2.4s, v12.4s
+  uzp1 v26.4s, v8.4s, v10.4s
+  smlal v7.2d, v27.2s, v20.2s
+  shl v3.4s, v26.4s, #5
+  dup v19.2d, x13
+  sshr v22.4s, v3.4s, #5
+  smlal2 v19.2d, v2.4s, v20.4s
+  str q22, [x0, #160]
+  smlal v0.2d, v31.2s, v12.2s
+  smlal2 v7.2d, v13.4s, v12.4s
+  smlal v19.2d, v31.2s, v20.2s
+  dup v8.2d, x10
+  smlal2 v0.2d, v31.4s, v4.4s
+  smlal2 v8.2d, v13.4s, v20.4s
+  smlal v7.2d, v13.2s, v12.2s
+  smlal2 v19.2d, v31.4s, v12.4s
+  smlal v8.2d, v13.2s, v20.2s
+  smlal v0.2d, v29.2s, v4.2s
+  smlal2 v7.2d, v28.4s, v4.4s
+  smlal v19.2d, v29.2s, v12.2s
+  smlal2 v8.2d, v28.4s, v12.4s
+  smlal2 v0.2d, v29.4s, v25.4s
+  smlal v7.2d, v28.2s, v4.2s
+  smlal2 v19.2d, v29.4s, v4.4s
+  smlal v8.2d, v28.2s, v12.2s
+  ldr q26, [x1, #240]
+  smlal v0.2d, v26.2s, v25.2s
+  smull x20, w7, w21
+  add v3.4s, v26.4s, v26.4s
+  smaddl x20, w5, w25, x20
+  smlal2 v0.2d, v5.4s, v1.s[1]
+  smull x30, w5, w21
+  ext v22.16b, v3.16b, v3.16b, #8
+  smlal v19.2d, v3.2s, v4.2s
+  smaddl x20, w16, w22, x20
+  smlal2 v7.2d, v22.4s, v25.4s
+  smaddl x30, w16, w25, x30
+  smlal2 v8.2d, v22.4s, v4.4s
+  smlal2 v19.2d, v26.4s, v25.4s
+  smull x28, w16, w21
+  smlal v8.2d, v22.2s, v4.2s
+  smaddl x20, w15, w23, x20
+  smlal v0.2d, v15.2s, v1.s[0]
+  smlal2 v0.2d, v15.4s, v23.s[3]
+  smaddl x30, w15, w22, x30
+  smlal v0.2d, v30.2s, v23.s[2]
+  smaddl x28, w15, w25, x28
+  smlal2 v0.2d, v30.4s, v23.s[1]
+  smull x17, w15, w21
+  smlal v0.2d, v14.2s, v23.s[0]
+  smlal2 v0.2d, v14.4s, v6.s[3]
+  smaddl x20, w6, w9, x20
+  smlal v0.2d, v18.2s, v6.s[2]
+  smaddl x30, w6, w23, x30
+  smlal2 v0.2d, v18.4s, v6.s[1]
+  smlal v0.2d, v24.2s, v6.s[0]
+  smaddl x28, w6, w22, x28
+  smlal2 v0.2d, v24.4s, v9.s[3]
+  smaddl x17, w6, w25, x17
+  smlal v0.2d, v17.2s, v9.s[2]
+  smlal2 v0.2d, v17.4s, v9.s[1]
+  ldr w11, [x1, #256]
+  smlal v0.2d, v21.2s, v9.s[0]
+  smlal2 v0.2d, v21.4s, v16.s[3]
+  smlal v7.2d, v15.2s, v1.s[1]
+  sub w12, w11, w27
+  smlal2 v7.2d, v15.4s, v1.s[0]
+  smaddl x20, w12, w27, x20
+  smlal v7.2d, v30.2s, v23.s[3]
+  add w8, w12, w12
+  srsra v0.2d, v10.2d, #27
+  smaddl x30, w8, w9, x30
+  smlal2 v7.2d, v30.4s, v23.s[2]
+  smaddl x28, w8, w23, x28
+  smlal v7.2d, v14.2s, v23.s[1]
+  smaddl x17, w8, w22, x17
+  smlal2 v7.2d, v14.4s, v23.s[0]
+  ldr w4, [x1, #264]
+  smlal v7.2d, v18.2s, v6.s[3]
+  smlal2 v7.2d, v18.4s, v6.s[2]
+  smlal v7.2d, v24.2s, v6.s[1]
+  sub w19, w4, w9
+  smlal2 v7.2d, v24.4s, v6.s[0]
+  smaddl x28, w19, w9, x28
+  smlal v7.2d, v17.2s, v9.s[3]
+  add w24, w19, w19
+  smlal2 v7.2d, v17.4s, v9.s[2]
+  smaddl x17, w24, w23, x17
+  smlal v7.2d, v21.2s, v9.s[1]
+  smlal2 v7.2d, v21.4s, v9.s[0]
+  smlal2 v19.2d, v15.4s, v1.s[1]
+  smlal v19.2d, v30.2s, v1.s[0]
+  smlal2 v19.2d, v30.4s, v23.s[3]
+  srsra v7.2d, v0.2d, #27
+  smlal v19.2d, v14.2s, v23.s[2]
+  smlal2 v19.2d, v14.4s, v23.s[1]
+  smlal v19.2d, v18.2s, v23.s[0]
+  uzp1 v11.4s, v0.4s, v7.4s
+  smlal2 v19.2d, v18.4s, v6.s[3]
+  shl v27.4s, v11.4s, #5
+  smlal v19.2d, v24.2s, v6.s[2]
+  sshr v2.4s, v27.4s, #5
+  smlal2 v19.2d, v24.4s, v6.s[1]
+  str q2, [x0, #176]
+  smlal v19.2d, v17.2s, v6.s[0]
+  smlal2 v19.2d, v17.4s, v9.s[3]
+  smlal v19.2d, v21.2s, v9.s[2]
+  smlal2 v19.2d, v21.4s, v9.s[1]
+  smlal v8.2d, v30.2s, v1.s[1]
+  smlal2 v8.2d, v30.4s, v1.s[0]
+  smlal v8.2d, v14.2s, v23.s[3]
+  srsra v19.2d, v7.2d, #27
+  smlal2 v8.2d, v14.4s, v23.s[2]
+  smlal v8.2d, v18.2s, v23.s[1]
+  smlal2 v8.2d, v18.4s, v23.s[0]
+  smlal v8.2d, v24.2s, v6.s[3]
+  smlal2 v8.2d, v24.4s, v6.s[2]
+  smlal v8.2d, v17.2s, v6.s[1]
+  smlal2 v8.2d, v17.4s, v6.s[0]
+  smlal v8.2d, v21.2s, v9.s[3]
+  smlal2 v8.2d, v21.4s, v9.s[2]
+  dup v5.2d, x20
+  dup v16.2d, x30
+  smlal2 v5.2d, v31.4s, v20.4s
+  srsra v8.2d, v19.2d, #27
+  smlal v5.2d, v29.2s, v20.2s
+  smlal2 v16.2d, v28.4s, v20.4s
+  smlal2 v5.2d, v29.4s, v12.4s
+  uzp1 v13.4s, v19.4s, v8.4s
+  smlal v16.2d, v28.2s, v20.2s
+  shl v25.4s, v13.4s, #5
+  dup v10.2d, x28
+  sshr v26.4s, v25.4s, #5
+  smlal2 v10.2d, v29.4s, v20.4s
+  str q26, [x0, #192]
+  smlal v5.2d, v3.2s, v12.2s
+  smlal2 v16.2d, v22.4s, v12.4s
+  smlal v10.2d, v3.2s, v20.2s
+  dup v0.2d, x17
+  smlal2 v5.2d, v3.4s, v4.4s
+  smlal2 v0.2d, v22.4s, v20.4s
+  smull x14, w6, w21
+  smlal v16.2d, v22.2s, v12.2s
+  smaddl x14, w8, w25, x14
+  smlal2 v10.2d, v3.4s, v12.4s
+  smlal v0.2d, v22.2s, v20.2s
+  smull x26, w8, w21
+  ldr q11, [x1, #256]
+  smlal v5.2d, v11.2s, v4.2s
+  smaddl x14, w24, w22, x14
+  add v27.4s, v11.4s, v11.4s
+  smaddl x26, w24, w25, x26
+  smlal2 v5.2d, v30.4s, v1.s[1]
+  smull x13, w24, w21
+  ext v2.16b, v27.16b, v27.16b, #8
+  smlal v10.2d, v27.2s, v12.2s
+  ldr w10, [x1, #272]
+  smlal2 v16.2d, v2.4s, v4.4s
+  smlal2 v0.2d, v2.4s, v12.4s
+  smlal2 v10.2d, v11.4s, v4.4s
+  sub w7, w10, w23
+  smlal v0.2d, v2.2s, v12.2s
+  smaddl x14, w7, w23, x14
+  smlal v5.2d, v14.2s, v1.s[0]
+  add w5, w7, w7
+  smlal2 v5.2d, v14.4s, v23.s[3]
+  smaddl x26, w5, w22, x26
+  smlal v5.2d, v18.2s, v23.s[2]
+  smaddl x13, w5, w25, x13
+  smlal2 v5.2d, v18.4s, v23.s[1]
+  smull x16, w5, w21
+  smlal v5.2d, v24.2s, v23.s[0]
+  ldr w15, [x1, #280]
+  smlal2 v5.2d, v24.4s, v6.s[3]
+  smlal v5.2d, v17.2s, v6.s[2]
+  smlal2 v5.2d, v17.4s, v6.s[1]
+  sub w11, w15, w22
+  smlal v5.2d, v21.2s, v6.s[0]
+  smaddl x13, w11, w22, x13
+  smlal2 v5.2d, v21.4s, v9.s[3]
+  add w27, w11, w11
+  smlal v16.2d, v14.2s, v1.s[1]
+  smaddl x16, w27, w25, x16
+  smlal2 v16.2d, v14.4s, v1.s[0]
+  smlal v16.2d, v18.2s, v23.s[3]
+  srsra v5.2d, v8.2d, #27
+  smlal2 v16.2d, v18.4s, v23.s[2]
+  smlal v16.2d, v24.2s, v23.s[1]
+  smlal2 v16.2d, v24.4s, v23.s[0]
+  smlal v16.2d, v17.2s, v6.s[3]
+  smlal2 v16.2d, v17.4s, v6.s[2]
+  smlal v16.2d, v21.2s, v6.s[1]
+  smlal2 v16.2d, v21.4s, v6.s[0]
+  smlal2 v10.2d, v14.4s, v1.s[1]
+  smlal v10.2d, v18.2s, v1.s[0]
+  smlal2 v10.2d, v18.4s, v23.s[3]
+  srsra v16.2d, v5.2d, #27
+  smlal v10.2d, v24.2s, v23.s[2]
+  smlal2 v10.2d, v24.4s, v23.s[1]
+  smlal v10.2d, v17.2s, v23.s[0]
+  uzp1 v15.4s, v5.4s, v16.4s
+  smlal2 v10.2d, v17.4s, v6.s[3]
+  shl v7.4s, v15.4s, #5
+  smlal v10.2d, v21.2s, v6.s[2]
+  sshr v19.4s, v7.4s, #5
+  smlal2 v10.2d, v21.4s, v6.s[1]
+  str q19, [x0, #208]
+  smlal v0.2d, v18.2s, v1.s[1]
+  smlal2 v0.2d, v18.4s, v1.s[0]
+  srsra v10.2d, v16.2d, #27
+  smlal v0.2d, v24.2s, v23.s[3]
+  smlal2 v0.2d, v24.4s, v23.s[2]
+  smlal v0.2d, v17.2s, v23.s[1]
+  smlal2 v0.2d, v17.4s, v23.s[0]
+  smlal v0.2d, v21.2s, v6.s[3]
+  smlal2 v0.2d, v21.4s, v6.s[2]
+  dup v31.2d, x14
+  dup v28.2d, x26
+  smlal2 v31.2d, v3.4s, v20.4s
+  srsra v0.2d, v10.2d, #27
+  smull x12, w27, w21
+  smlal v31.2d, v27.2s, v20.2s
+  ldr w20, [x1, #288]
+  smlal2 v28.2d, v2.4s, v20.4s
+  smlal2 v31.2d, v27.4s, v12.4s
+  uzp1 v13.4s, v10.4s, v0.4s
+  sub w4, w20, w25
+  smlal v28.2d, v2.2s, v20.2s
+  smaddl x12, w4, w25, x12
+  shl v25.4s, v13.4s, #5
+  add w9, w4, w4
+  dup v29.2d, x13
+  smull x30, w9, w21
+  sshr v26.4s, v25.4s, #5
+  ldr w19, [x1, #296]
+  smlal2 v29.2d, v27.4s, v20.4s
+  str q26, [x0, #224]
+  ldr q22, [x1, #272]
+  sub w28, w19, w21
+  dup v30.2d, x16
+  smull x17, w28, w21
+  dup v14.2d, x12
+  smlal v31.2d, v22.2s, v12.2s
+  add v4.4s, v22.4s, v22.4s
+  smlal2 v31.2d, v18.4s, v1.s[1]
+  ext v11.16b, v4.16b, v4.16b, #8
+  smlal v29.2d, v4.2s, v20.2s
+  smlal2 v28.2d, v11.4s, v12.4s
+  smlal2 v30.2d, v11.4s, v20.4s
+  smlal2 v29.2d, v22.4s, v12.4s
+  smlal v30.2d, v11.2s, v20.2s
+  smlal v31.2d, v24.2s, v1.s[0]
+  smlal2 v31.2d, v24.4s, v23.s[3]
+  smlal v31.2d, v17.2s, v23.s[2]
+  smlal2 v31.2d, v17.4s, v23.s[1]
+  smlal v31.2d, v21.2s, v23.s[0]
+  smlal2 v31.2d, v21.4s, v6.s[3]
+  smlal v28.2d, v24.2s, v1.s[1]
+  smlal2 v28.2d, v24.4s, v1.s[0]
+  smlal v28.2d, v17.2s, v23.s[3]
+  srsra v31.2d, v0.2d, #27
+  smlal2 v28.2d, v17.4s, v23.s[2]
+  smlal v28.2d, v21.2s, v23.s[1]
+  smlal2 v28.2d, v21.4s, v23.s[0]
+  smlal2 v29.2d, v24.4s, v1.s[1]
+  smlal v29.2d, v17.2s, v1.s[0]
+  smlal2 v29.2d, v17.4s, v23.s[3]
+  srsra v28.2d, v31.2d, #27
+  ldp x19, x20, [sp, #64]
+  smlal v29.2d, v21.2s, v23.s[2]
+  ldp x21, x22, [sp, #80]
+  smlal2 v29.2d, v21.4s, v23.s[1]
+  ldp x23, x24, [sp, #96]
+  smlal v30.2d, v17.2s, v1.s[1]
+  ldp x25, x26, [sp, #112]
+  uzp1 v9.4s, v31.4s, v28.4s
+  ldp x27, x28, [sp, #128]
+  smlal2 v30.2d, v17.4s, v1.s[0]
+  shl v8.4s, v9.4s, #5
+  srsra v29.2d, v28.2d, #27
+  sshr v5.4s, v8.4s, #5
+  ldp d8, d9, [sp, #0]
+  smlal v30.2d, v21.2s, v23.s[3]
+  str q5, [x0, #240]
+  smlal2 v30.2d, v21.4s, v23.s[2]
+  smlal2 v14.2d, v4.4s, v20.4s
+  ldr q16, [x1, #288]
+  srsra v30.2d, v29.2d, #27
+  dup v10.2d, x30
+  ldr x30, [sp, #144]
+  smlal v14.2d, v16.2s, v20.2s
+  add v13.4s, v16.4s, v16.4s
+  uzp1 v15.4s, v29.4s, v30.4s
+  ext v25.16b, v13.16b, v13.16b, #8
+  shl v7.4s, v15.4s, #5
+  smlal2 v10.2d, v25.4s, v20.4s
+  sshr v19.4s, v7.4s, #5
+  dup v26.2d, x17
+  str q19, [x0, #256]
+  smlal2 v26.2d, v16.4s, v20.4s
+  smlal2 v14.2d, v17.4s, v1.s[1]
+  smlal v14.2d, v21.2s, v1.s[0]
+  smlal2 v14.2d, v21.4s, v23.s[3]
+  smlal v10.2d, v21.2s, v1.s[1]
+  smlal2 v10.2d, v21.4s, v1.s[0]
+  smlal2 v26.2d, v21.4s, v1.s[1]
+  srsra v14.2d, v30.2d, #27
+  srsra v10.2d, v14.2d, #27
+  uzp1 v3.4s, v14.4s, v10.4s
+  ldp d14, d15, [sp, #48]
+  srsra v26.2d, v10.2d, #27
+  shl v2.4s, v3.4s, #5
+  sshr v27.4s, v2.4s, #5
+  srshr v22.2d, v26.2d, #27
+  str q27, [x0, #272]
+  uzp1 v12.4s, v26.4s, v22.4s
+  shl v11.4s, v12.4s, #5
+  ldp d12, d13, [sp, #32]
+  sshr v18.4s, v11.4s, #5
+  ldp d10, d11, [sp, #16]
+  str q18, [x0, #288]
+  add sp, sp, #848
+  ret
+  .size p1014_routine_sqr, . - p1014_routine_sqr
+
 /* mul(out, a, b): out = a*b/R mod p at magnitude 1, for magnitudes of at most 4 and a product of 8. */
   .balign 16
 .Lmul_table:
@@ -5635,3399 +9028,6 @@ p1014_routine_mul:
   add sp, sp, #1104
   ret
   .size p1014_routine_mul, . - p1014_routine_mul
-
-/* sqr(out, a): out = a*a/R mod p at magnitude 1, for a magnitude of at most 2. */
-  .balign 16
-.Lsqr_table:
-  .word -1, 1, -1, 1
-  .word 59090240, 3728707, 47919591, 58954786
-  .word -14992402, 23506389, -19222546, -50942812
-  .word 49784645, -25922757, -59340608, -56165636
-  .word 54856033, -3731564, -40569866, -66740468
-  .word -13577588, -17752448, 19680451, -47130743
-  .word -3715906, -58600410, -63448625, -63814414
-  .word -6583303, 22432, 0, 0
-  .global p1014_routine_sqr
-  .type p1014_routine_sqr, %function
-p1014_routine_sqr:
-  sub sp, sp, #848
-  adr x3, .Lsqr_table
-  ldp q0, q2, [x1, #0]
-  rev64 v1.4s, v0.4s
-  stp d8, d9, [sp, #0]
-  ldr q4, [x3, #0]
-  rev64 v3.4s, v2.4s
-  stp d10, d11, [sp, #16]
-  stp d12, d13, [sp, #32]
-  mla v0.4s, v1.4s, v4.4s
-  stp d14, d15, [sp, #48]
-  mla v2.4s, v3.4s, v4.4s
-  stp x19, x20, [sp, #64]
-  ldp q5, q7, [x1, #32]
-  rev64 v6.4s, v5.4s
-  stp x21, x22, [sp, #80]
-  stp x23, x24, [sp, #96]
-  rev64 v16.4s, v7.4s
-  stp x25, x26, [sp, #112]
-  ldr q18, [x1, #0]
-  stp x27, x28, [sp, #128]
-  str x30, [sp, #144]
-  add v20.4s, v18.4s, v18.4s
-  ldp w4, w5, [x1, #0]
-  ldr w9, [x1, #12]
-  ext v21.16b, v20.16b, v20.16b, #8
-  ldr w11, [x1, #20]
-  sub w6, w4, w5
-  ldr w13, [x1, #28]
-  add w8, w6, w6
-  smull x7, w6, w5
-  mla v5.4s, v6.4s, v4.4s
-  smull x10, w8, w9
-  smull x12, w8, w11
-  ldr w15, [x1, #8]
-  dup v17.2d, x7
-  smull x14, w8, w13
-  dup v19.2d, x10
-  ldr w19, [x1, #36]
-  smlal v17.2d, v18.2s, v0.2s
-  sub w16, w15, w9
-  smlal2 v19.2d, v21.4s, v0.4s
-  smaddl x12, w16, w9, x12
-  mla v7.4s, v16.4s, v4.4s
-  add w17, w16, w16
-  smaddl x14, w17, w11, x14
-  ldr w21, [x1, #44]
-  dup v22.2d, x12
-  smull x20, w8, w19
-  ssra v19.2d, v17.2d, #27
-  ldr w23, [x1, #52]
-  smlal v22.2d, v20.2s, v2.2s
-  smull x22, w8, w21
-  dup v23.2d, x14
-  ldr w25, [x1, #60]
-  smlal2 v22.2d, v18.4s, v0.4s
-  smull x24, w8, w23
-  smlal2 v23.2d, v21.4s, v2.4s
-  smaddl x20, w17, w13, x20
-  smlal v23.2d, v21.2s, v2.2s
-  smull x26, w8, w25
-  uzp1 v24.4s, v17.4s, v19.4s
-  smaddl x22, w17, w19, x22
-  bic v24.4s, #248, lsl #24
-  smaddl x24, w17, w21, x24
-  ssra v22.2d, v19.2d, #27
-  smaddl x26, w17, w23, x26
-  ldr q28, [x1, #64]
-  ldr w27, [x1, #16]
-  ssra v23.2d, v22.2d, #27
-  ldr w4, [x1, #24]
-  rev64 v29.4s, v28.4s
-  ldr w15, [x1, #68]
-  ldr q8, [x1, #80]
-  sub w28, w27, w11
-  uzp1 v25.4s, v22.4s, v23.4s
-  smaddl x20, w28, w11, x20
-  bic v25.4s, #248, lsl #24
-  add w30, w28, w28
-  rev64 v9.4s, v8.4s
-  str w30, [sp, #496]
-  dup v26.2d, x20
-  smaddl x22, w30, w13, x22
-  ldr q10, [x1, #16]
-  sub w5, w4, w13
-  smlal v26.2d, v20.2s, v5.2s
-  smaddl x24, w30, w19, x24
-  dup v27.2d, x22
-  smaddl x26, w30, w21, x26
-  smlal2 v26.2d, v20.4s, v2.4s
-  smaddl x24, w5, w13, x24
-  smlal2 v27.2d, v21.4s, v5.4s
-  add w6, w5, w5
-  smlal v27.2d, v21.2s, v5.2s
-  smaddl x26, w6, w19, x26
-  dup v30.2d, x24
-  smull x9, w8, w15
-  smlal v26.2d, v10.2s, v2.2s
-  ldr w16, [x1, #76]
-  smlal v30.2d, v20.2s, v7.2s
-  ldr w11, [x1, #84]
-  dup v31.2d, x26
-  ldr w4, [x1, #92]
-  smlal2 v30.2d, v20.4s, v5.4s
-  smull x27, w8, w16
-  smlal2 v31.2d, v21.4s, v7.4s
-  smull x28, w8, w11
-  smlal v31.2d, v21.2s, v7.2s
-  smull x13, w8, w4
-  add v11.4s, v10.4s, v10.4s
-  smaddl x9, w17, w25, x9
-  mla v28.4s, v29.4s, v4.4s
-  smaddl x27, w17, w15, x27
-  ext v12.16b, v11.16b, v11.16b, #8
-  smaddl x28, w17, w16, x28
-  smlal v30.2d, v11.2s, v5.2s
-  smaddl x13, w17, w11, x13
-  smlal2 v27.2d, v12.4s, v2.4s
-  smaddl x9, w30, w23, x9
-  smlal2 v31.2d, v12.4s, v5.4s
-  smaddl x27, w30, w25, x27
-  smlal2 v30.2d, v10.4s, v2.4s
-  smaddl x28, w30, w15, x28
-  smlal v31.2d, v12.2s, v5.2s
-  smaddl x13, w30, w16, x13
-  ssra v26.2d, v23.2d, #27
-  smaddl x9, w6, w21, x9
-  mla v8.4s, v9.4s, v4.4s
-  smaddl x27, w6, w23, x27
-  smaddl x28, w6, w25, x28
-  ldr w5, [x1, #32]
-  ldr w12, [x1, #40]
-  ssra v27.2d, v26.2d, #27
-  smaddl x13, w6, w15, x13
-  sub w7, w5, w19
-  ldr q0, [x1, #96]
-  add w10, w7, w7
-  smaddl x9, w7, w19, x9
-  str w10, [sp, #400]
-  uzp1 v13.4s, v26.4s, v27.4s
-  smaddl x27, w10, w21, x27
-  bic v13.4s, #248, lsl #24
-  smaddl x28, w10, w23, x28
-  ssra v30.2d, v27.2d, #27
-  smaddl x13, w10, w25, x13
-  dup v15.2d, x9
-  sub w14, w12, w21
-  dup v1.2d, x27
-  smaddl x28, w14, w21, x28
-  smlal v15.2d, v20.2s, v28.2s
-  add w20, w14, w14
-  ssra v31.2d, v30.2d, #27
-  smaddl x13, w20, w23, x13
-  smlal2 v1.2d, v21.4s, v28.4s
-  ldr w22, [x1, #100]
-  dup v3.2d, x28
-  ldr w24, [x1, #108]
-  dup v6.2d, x13
-  ldr w26, [x1, #116]
-  uzp1 v14.4s, v30.4s, v31.4s
-  smull x5, w8, w22
-  bic v14.4s, #248, lsl #24
-  smull x19, w8, w24
-  smlal v3.2d, v20.2s, v8.2s
-  smull x7, w8, w26
-  smlal2 v6.2d, v21.4s, v8.4s
-  ldr w12, [x1, #124]
-  smlal2 v15.2d, v20.4s, v7.4s
-  smaddl x5, w17, w4, x5
-  smlal v1.2d, v21.2s, v28.2s
-  smaddl x19, w17, w22, x19
-  smlal2 v3.2d, v20.4s, v28.4s
-  smull x21, w8, w12
-  rev64 v18.4s, v0.4s
-  smaddl x7, w17, w24, x7
-  smlal v6.2d, v21.2s, v8.2s
-  smaddl x21, w17, w26, x21
-  smlal v15.2d, v11.2s, v7.2s
-  smaddl x5, w30, w11, x5
-  smlal2 v1.2d, v12.4s, v7.4s
-  smaddl x19, w30, w4, x19
-  smlal v3.2d, v11.2s, v28.2s
-  smaddl x7, w30, w22, x7
-  ldr q16, [x1, #112]
-  smlal2 v6.2d, v12.4s, v28.4s
-  smaddl x21, w30, w24, x21
-  smlal2 v15.2d, v11.4s, v5.4s
-  smaddl x5, w6, w16, x5
-  rev64 v17.4s, v16.4s
-  smaddl x19, w6, w11, x19
-  smlal v1.2d, v12.2s, v7.2s
-  smaddl x7, w6, w4, x7
-  smlal2 v3.2d, v11.4s, v7.4s
-  smaddl x21, w6, w22, x21
-  smlal v6.2d, v12.2s, v28.2s
-  smaddl x5, w10, w15, x5
-  ldr q19, [x1, #32]
-  mla v0.4s, v18.4s, v4.4s
-  smaddl x19, w10, w16, x19
-  mla v16.4s, v17.4s, v4.4s
-  smaddl x7, w10, w11, x7
-  smlal v15.2d, v19.2s, v5.2s
-  smaddl x21, w10, w4, x21
-  add v22.4s, v19.4s, v19.4s
-  smaddl x5, w20, w25, x5
-  str q0, [sp, #304]
-  ext v29.16b, v22.16b, v22.16b, #8
-  smaddl x19, w20, w15, x19
-  smlal v3.2d, v22.2s, v7.2s
-  smaddl x7, w20, w16, x7
-  smlal2 v1.2d, v29.4s, v5.4s
-  smaddl x21, w20, w11, x21
-  smlal2 v6.2d, v29.4s, v7.4s
-  ldr w14, [x1, #48]
-  smlal2 v3.2d, v19.4s, v5.4s
-  ldr w28, [x1, #56]
-  smlal v6.2d, v29.2s, v7.2s
-  ssra v15.2d, v31.2d, #27
-  sub w9, w14, w23
-  str q16, [sp, #272]
-  add w27, w9, w9
-  smaddl x5, w9, w23, x5
-  str w27, [sp, #152]
-  sub w13, w28, w25
-  smaddl x19, w27, w25, x19
-  ssra v1.2d, v15.2d, #27
-  smaddl x7, w27, w15, x7
-  dup v23.2d, x5
-  smaddl x21, w27, w16, x21
-  dup v9.2d, x19
-  smaddl x7, w13, w25, x7
-  smlal v23.2d, v20.2s, v0.2s
-  add w14, w13, w13
-  uzp1 v2.4s, v15.4s, v1.4s
-  smaddl x21, w14, w15, x21
-  bic v2.4s, #248, lsl #24
-  ldr w23, [x1, #132]
-  ssra v3.2d, v1.2d, #27
-  ldr w28, [x1, #140]
-  smlal2 v9.2d, v21.4s, v0.4s
-  ldr w25, [x1, #148]
-  dup v26.2d, x7
-  smull x9, w8, w23
-  dup v27.2d, x21
-  smull x16, w8, w28
-  ssra v6.2d, v3.2d, #27
-  smull x11, w8, w25
-  smlal v26.2d, v20.2s, v16.2s
-  ldr w13, [x1, #156]
-  smlal2 v27.2d, v21.4s, v16.4s
-  smaddl x9, w17, w12, x9
-  smlal2 v23.2d, v20.4s, v8.4s
-  smaddl x16, w17, w23, x16
-  uzp1 v10.4s, v3.4s, v6.4s
-  smull x27, w8, w13
-  bic v10.4s, #248, lsl #24
-  smaddl x11, w17, w28, x11
-  smlal v9.2d, v21.2s, v0.2s
-  smaddl x27, w17, w25, x27
-  str q10, [sp, #192]
-  smlal2 v26.2d, v20.4s, v0.4s
-  smaddl x9, w30, w26, x9
-  smlal v27.2d, v21.2s, v16.2s
-  smaddl x16, w30, w12, x16
-  smlal v23.2d, v11.2s, v8.2s
-  smaddl x11, w30, w23, x11
-  smlal2 v9.2d, v12.4s, v8.4s
-  smaddl x27, w30, w28, x27
-  smlal v26.2d, v11.2s, v0.2s
-  smaddl x9, w6, w24, x9
-  smlal2 v27.2d, v12.4s, v0.4s
-  smaddl x16, w6, w26, x16
-  smlal2 v23.2d, v11.4s, v28.4s
-  smaddl x11, w6, w12, x11
-  smlal v9.2d, v12.2s, v8.2s
-  smaddl x27, w6, w23, x27
-  smlal2 v26.2d, v11.4s, v8.4s
-  smaddl x9, w10, w22, x9
-  smlal v27.2d, v12.2s, v0.2s
-  smaddl x16, w10, w24, x16
-  smlal v23.2d, v22.2s, v28.2s
-  smaddl x11, w10, w26, x11
-  smlal2 v9.2d, v29.4s, v28.4s
-  smaddl x27, w10, w12, x27
-  smlal v26.2d, v22.2s, v8.2s
-  smaddl x9, w20, w4, x9
-  smlal2 v27.2d, v29.4s, v8.4s
-  smaddl x16, w20, w22, x16
-  smlal2 v23.2d, v22.4s, v7.4s
-  smaddl x11, w20, w24, x11
-  smlal v9.2d, v29.2s, v28.2s
-  smaddl x27, w20, w26, x27
-  smlal2 v26.2d, v22.4s, v28.4s
-  ldr w5, [sp, #152]
-  smlal v27.2d, v29.2s, v8.2s
-  ldr w19, [x1, #84]
-  ldr q30, [x1, #48]
-  ldr q18, [x1, #128]
-  smlal v23.2d, v30.2s, v7.2s
-  smaddl x9, w5, w19, x9
-  add v19.4s, v30.4s, v30.4s
-  smaddl x16, w5, w4, x16
-  rev64 v5.4s, v18.4s
-  smaddl x11, w5, w22, x11
-  ext v31.16b, v19.16b, v19.16b, #8
-  smaddl x27, w5, w24, x27
-  smlal v26.2d, v19.2s, v28.2s
-  ldr w7, [x1, #76]
-  smlal2 v9.2d, v31.4s, v7.4s
-  smaddl x16, w14, w19, x16
-  smlal2 v27.2d, v31.4s, v28.4s
-  smaddl x11, w14, w4, x11
-  smlal2 v26.2d, v30.4s, v7.4s
-  smaddl x9, w14, w7, x9
-  ldr q17, [x1, #144]
-  smlal v27.2d, v31.2s, v28.2s
-  smaddl x27, w14, w22, x27
-  ldr q1, [x3, #16]
-  rev64 v15.4s, v17.4s
-  ldr w21, [x1, #64]
-  mla v18.4s, v5.4s, v4.4s
-  smlal v23.2d, v24.2s, v1.s[0]
-  smlal v9.2d, v24.2s, v1.s[1]
-  sub w24, w21, w15
-  smlal2 v9.2d, v24.4s, v1.s[0]
-  smaddl x9, w24, w15, x9
-  str q18, [sp, #256]
-  add w26, w24, w24
-  ssra v23.2d, v6.2d, #27
-  str w26, [sp, #208]
-  smlal v26.2d, v24.2s, v1.s[2]
-  smaddl x16, w26, w7, x16
-  smlal2 v26.2d, v24.4s, v1.s[1]
-  smaddl x11, w26, w19, x11
-  smlal v26.2d, v25.2s, v1.s[0]
-  smaddl x27, w26, w4, x27
-  ssra v9.2d, v23.2d, #27
-  ldr w21, [x1, #72]
-  mla v17.4s, v15.4s, v4.4s
-  smlal v27.2d, v24.2s, v1.s[3]
-  smlal2 v27.2d, v24.4s, v1.s[2]
-  sub w15, w21, w7
-  uzp1 v3.4s, v23.4s, v9.4s
-  smaddl x11, w15, w7, x11
-  bic v3.4s, #248, lsl #24
-  add w24, w15, w15
-  ssra v26.2d, v9.2d, #27
-  smaddl x27, w24, w19, x27
-  str q3, [sp, #176]
-  str q17, [sp, #384]
-  smlal v27.2d, v25.2s, v1.s[1]
-  ldr w21, [x1, #164]
-  smlal2 v27.2d, v25.4s, v1.s[0]
-  dup v30.2d, x9
-  ldr w9, [x1, #172]
-  dup v6.2d, x16
-  smull x7, w8, w21
-  smlal v30.2d, v20.2s, v18.2s
-  ldr w16, [x1, #180]
-  ssra v27.2d, v26.2d, #27
-  smull x15, w8, w9
-  smlal2 v6.2d, v21.4s, v18.4s
-  smaddl x7, w17, w13, x7
-  dup v23.2d, x11
-  smull x11, w8, w16
-  dup v5.2d, x27
-  ldr w27, [x1, #188]
-  uzp1 v7.4s, v26.4s, v27.4s
-  smaddl x15, w17, w21, x15
-  bic v7.4s, #248, lsl #24
-  smaddl x11, w17, w9, x11
-  smlal v23.2d, v20.2s, v17.2s
-  smull x19, w8, w27
-  str q7, [sp, #160]
-  smlal2 v5.2d, v21.4s, v17.4s
-  smaddl x19, w17, w16, x19
-  smlal2 v30.2d, v20.4s, v16.4s
-  smaddl x7, w30, w25, x7
-  smlal v6.2d, v21.2s, v18.2s
-  smaddl x15, w30, w13, x15
-  smlal2 v23.2d, v20.4s, v18.4s
-  smaddl x11, w30, w21, x11
-  smlal v5.2d, v21.2s, v17.2s
-  smaddl x19, w30, w9, x19
-  smlal v30.2d, v11.2s, v16.2s
-  smaddl x7, w6, w28, x7
-  smlal2 v6.2d, v12.4s, v16.4s
-  smaddl x15, w6, w25, x15
-  smlal v23.2d, v11.2s, v18.2s
-  smaddl x11, w6, w13, x11
-  smlal2 v5.2d, v12.4s, v18.4s
-  smaddl x19, w6, w21, x19
-  smlal2 v30.2d, v11.4s, v0.4s
-  smaddl x7, w10, w23, x7
-  smlal v6.2d, v12.2s, v16.2s
-  smaddl x15, w10, w28, x15
-  smlal2 v23.2d, v11.4s, v16.4s
-  smaddl x11, w10, w25, x11
-  smlal v5.2d, v12.2s, v18.2s
-  smaddl x19, w10, w13, x19
-  smlal v30.2d, v22.2s, v0.2s
-  smaddl x7, w20, w12, x7
-  smlal2 v6.2d, v29.4s, v0.4s
-  smaddl x15, w20, w23, x15
-  smlal v23.2d, v22.2s, v16.2s
-  smaddl x11, w20, w28, x11
-  smlal2 v5.2d, v29.4s, v16.4s
-  smaddl x19, w20, w25, x19
-  smlal2 v30.2d, v22.4s, v8.4s
-  ldr w13, [x1, #116]
-  smlal v6.2d, v29.2s, v0.2s
-  smaddl x15, w5, w12, x15
-  smlal2 v23.2d, v22.4s, v0.4s
-  smaddl x11, w5, w23, x11
-  smlal v5.2d, v29.2s, v16.2s
-  smaddl x7, w5, w13, x7
-  smlal v30.2d, v19.2s, v8.2s
-  smaddl x19, w5, w28, x19
-  smlal2 v6.2d, v31.4s, v8.4s
-  ldr w25, [x1, #108]
-  smlal v23.2d, v19.2s, v0.2s
-  smaddl x15, w14, w13, x15
-  smlal2 v5.2d, v31.4s, v0.4s
-  smaddl x11, w14, w12, x11
-  smlal2 v30.2d, v19.4s, v28.4s
-  smaddl x7, w14, w25, x7
-  smlal v6.2d, v31.2s, v8.2s
-  smaddl x19, w14, w23, x19
-  smlal2 v23.2d, v19.4s, v8.4s
-  smaddl x7, w26, w22, x7
-  smlal v5.2d, v31.2s, v0.2s
-  smaddl x15, w26, w25, x15
-  ldr q9, [x1, #64]
-  ldr q7, [x3, #32]
-  smlal v30.2d, v9.2s, v28.2s
-  smaddl x11, w26, w13, x11
-  add v15.4s, v9.4s, v9.4s
-  smaddl x19, w26, w12, x19
-  smlal v30.2d, v24.2s, v7.s[0]
-  smaddl x7, w24, w4, x7
-  ext v26.16b, v15.16b, v15.16b, #8
-  smaddl x15, w24, w22, x15
-  smlal v23.2d, v15.2s, v8.2s
-  smaddl x11, w24, w25, x11
-  smlal2 v6.2d, v26.4s, v28.4s
-  smaddl x19, w24, w13, x19
-  smlal2 v5.2d, v26.4s, v8.4s
-  ldp w12, w23, [x1, #80]
-  smlal2 v23.2d, v9.4s, v28.4s
-  smlal v5.2d, v26.2s, v8.2s
-  smlal2 v30.2d, v24.4s, v1.s[3]
-  sub w26, w12, w23
-  smlal v30.2d, v25.2s, v1.s[2]
-  smaddl x7, w26, w23, x7
-  smlal2 v30.2d, v25.4s, v1.s[1]
-  add w28, w26, w26
-  smlal v30.2d, v13.2s, v1.s[0]
-  str w28, [sp, #320]
-  smlal v6.2d, v24.2s, v7.s[1]
-  smaddl x15, w28, w4, x15
-  smlal2 v6.2d, v24.4s, v7.s[0]
-  smaddl x11, w28, w22, x11
-  smlal v6.2d, v25.2s, v1.s[3]
-  smaddl x19, w28, w25, x19
-  ssra v30.2d, v27.2d, #27
-  ldr w12, [x1, #88]
-  smlal2 v6.2d, v25.4s, v1.s[2]
-  smlal v6.2d, v13.2s, v1.s[1]
-  ldr q28, [x1, #160]
-  sub w23, w12, w4
-  smlal2 v6.2d, v13.4s, v1.s[0]
-  smaddl x11, w23, w4, x11
-  ldr q3, [x1, #176]
-  add w26, w23, w23
-  rev64 v9.4s, v28.4s
-  smaddl x19, w26, w22, x19
-  ssra v6.2d, v30.2d, #27
-  rev64 v10.4s, v3.4s
-  smlal v23.2d, v24.2s, v7.s[2]
-  smlal2 v23.2d, v24.4s, v7.s[1]
-  uzp1 v27.4s, v30.4s, v6.4s
-  bic v27.4s, #248, lsl #24
-  smlal v23.2d, v25.2s, v7.s[0]
-  ldr w12, [x1, #196]
-  str q27, [sp, #240]
-  smlal2 v23.2d, v25.4s, v1.s[3]
-  smlal v23.2d, v13.2s, v1.s[2]
-  smull x4, w8, w12
-  smlal2 v23.2d, v13.4s, v1.s[1]
-  smlal v23.2d, v14.2s, v1.s[0]
-  mla v28.4s, v9.4s, v4.4s
-  smlal v5.2d, v24.2s, v7.s[3]
-  smlal2 v5.2d, v24.4s, v7.s[2]
-  ssra v23.2d, v6.2d, #27
-  str q28, [sp, #368]
-  smlal v5.2d, v25.2s, v7.s[1]
-  smlal2 v5.2d, v25.4s, v7.s[0]
-  smaddl x4, w17, w27, x4
-  mla v3.4s, v10.4s, v4.4s
-  smlal v5.2d, v13.2s, v1.s[3]
-  smlal2 v5.2d, v13.4s, v1.s[2]
-  smlal v5.2d, v14.2s, v1.s[1]
-  str q3, [sp, #352]
-  smlal2 v5.2d, v14.4s, v1.s[0]
-  dup v6.2d, x7
-  ldr w7, [x1, #204]
-  dup v9.2d, x15
-  ldr w15, [x1, #212]
-  smlal v6.2d, v20.2s, v28.2s
-  smaddl x4, w30, w16, x4
-  ssra v5.2d, v23.2d, #27
-  smull x23, w8, w7
-  smlal2 v9.2d, v21.4s, v28.4s
-  smaddl x23, w17, w12, x23
-  dup v10.2d, x11
-  smull x11, w8, w15
-  smlal2 v6.2d, v20.4s, v17.4s
-  smaddl x11, w17, w7, x11
-  uzp1 v30.4s, v23.4s, v5.4s
-  smaddl x23, w30, w27, x23
-  bic v30.4s, #248, lsl #24
-  smaddl x11, w30, w12, x11
-  smlal v10.2d, v20.2s, v3.2s
-  smaddl x4, w6, w9, x4
-  str q30, [sp, #224]
-  dup v23.2d, x19
-  ldr w19, [x1, #220]
-  smlal v9.2d, v21.2s, v28.2s
-  smaddl x23, w6, w16, x23
-  smlal2 v23.2d, v21.4s, v3.4s
-  smaddl x11, w6, w27, x11
-  smlal2 v10.2d, v20.4s, v28.4s
-  smull x22, w8, w19
-  smlal v23.2d, v21.2s, v3.2s
-  smaddl x22, w17, w15, x22
-  smlal v6.2d, v11.2s, v17.2s
-  smaddl x22, w30, w7, x22
-  smlal2 v9.2d, v12.4s, v17.4s
-  smaddl x22, w6, w12, x22
-  smlal v10.2d, v11.2s, v28.2s
-  smaddl x4, w10, w21, x4
-  smlal2 v23.2d, v12.4s, v28.4s
-  smaddl x23, w10, w9, x23
-  smlal2 v6.2d, v11.4s, v18.4s
-  smaddl x11, w10, w16, x11
-  smlal v9.2d, v12.2s, v17.2s
-  smaddl x22, w10, w27, x22
-  smlal2 v10.2d, v11.4s, v17.4s
-  ldr w12, [x1, #156]
-  smlal v23.2d, v12.2s, v28.2s
-  smaddl x23, w20, w21, x23
-  smlal v6.2d, v22.2s, v18.2s
-  smaddl x11, w20, w9, x11
-  smlal2 v9.2d, v29.4s, v18.4s
-  smaddl x4, w20, w12, x4
-  smlal v10.2d, v22.2s, v17.2s
-  smaddl x22, w20, w16, x22
-  smlal2 v23.2d, v29.4s, v17.4s
-  ldr w27, [x1, #148]
-  smlal2 v6.2d, v22.4s, v16.4s
-  smaddl x23, w5, w12, x23
-  smlal v9.2d, v29.2s, v18.2s
-  smaddl x11, w5, w21, x11
-  smlal2 v10.2d, v22.4s, v18.4s
-  smaddl x4, w5, w27, x4
-  smlal v23.2d, v29.2s, v17.2s
-  smaddl x22, w5, w9, x22
-  smlal v6.2d, v19.2s, v16.2s
-  ldr w16, [x1, #140]
-  smlal2 v9.2d, v31.4s, v16.4s
-  smaddl x23, w14, w27, x23
-  smlal v10.2d, v19.2s, v18.2s
-  smaddl x11, w14, w12, x11
-  smlal2 v23.2d, v31.4s, v18.4s
-  smaddl x4, w14, w16, x4
-  smlal2 v6.2d, v19.4s, v0.4s
-  smaddl x22, w14, w21, x22
-  smlal v9.2d, v31.2s, v16.2s
-  ldr w9, [sp, #208]
-  smlal2 v10.2d, v19.4s, v16.4s
-  ldr w5, [x1, #132]
-  smlal v23.2d, v31.2s, v18.2s
-  smlal v6.2d, v15.2s, v0.2s
-  smaddl x23, w9, w16, x23
-  smlal2 v9.2d, v26.4s, v0.4s
-  smaddl x4, w9, w5, x4
-  smlal v10.2d, v15.2s, v16.2s
-  smaddl x11, w9, w27, x11
-  smlal2 v23.2d, v26.4s, v16.4s
-  smaddl x22, w9, w12, x22
-  smlal2 v6.2d, v15.4s, v8.4s
-  ldr w21, [x1, #124]
-  smlal v9.2d, v26.2s, v0.2s
-  smaddl x23, w24, w5, x23
-  smlal2 v10.2d, v15.4s, v0.4s
-  smaddl x11, w24, w16, x11
-  smlal v23.2d, v26.2s, v16.2s
-  smaddl x4, w24, w21, x4
-  ldr q30, [x1, #80]
-  ldr q16, [x3, #48]
-  smlal v6.2d, v30.2s, v8.2s
-  smaddl x22, w24, w27, x22
-  add v27.4s, v30.4s, v30.4s
-  smaddl x4, w28, w13, x4
-  smlal v6.2d, v24.2s, v16.s[0]
-  smaddl x23, w28, w21, x23
-  ext v18.16b, v27.16b, v27.16b, #8
-  smaddl x11, w28, w5, x11
-  smlal v10.2d, v27.2s, v0.2s
-  smaddl x22, w28, w16, x22
-  smlal2 v9.2d, v18.4s, v8.4s
-  smaddl x4, w26, w25, x4
-  smlal2 v23.2d, v18.4s, v0.4s
-  smaddl x23, w26, w13, x23
-  smlal2 v10.2d, v30.4s, v8.4s
-  smaddl x11, w26, w21, x11
-  smlal v23.2d, v18.2s, v0.2s
-  smaddl x22, w26, w5, x22
-  smlal2 v6.2d, v24.4s, v7.s[3]
-  ldp w16, w27, [x1, #96]
-  smlal v6.2d, v25.2s, v7.s[2]
-  smlal2 v6.2d, v25.4s, v7.s[1]
-  smlal v6.2d, v13.2s, v7.s[0]
-  sub w28, w16, w27
-  smlal2 v6.2d, v13.4s, v1.s[3]
-  smaddl x4, w28, w27, x4
-  smlal v6.2d, v14.2s, v1.s[2]
-  add w12, w28, w28
-  smlal2 v6.2d, v14.4s, v1.s[1]
-  str w12, [sp, #432]
-  smlal v6.2d, v2.2s, v1.s[0]
-  smaddl x23, w12, w25, x23
-  smlal v9.2d, v24.2s, v16.s[1]
-  smaddl x11, w12, w13, x11
-  smlal2 v9.2d, v24.4s, v16.s[0]
-  smaddl x22, w12, w21, x22
-  smlal v9.2d, v25.2s, v7.s[3]
-  ldr w16, [x1, #104]
-  ssra v6.2d, v5.2d, #27
-  smlal2 v9.2d, v25.4s, v7.s[2]
-  smlal v9.2d, v13.2s, v7.s[1]
-  sub w27, w16, w25
-  smlal2 v9.2d, v13.4s, v7.s[0]
-  smaddl x11, w27, w25, x11
-  smlal v9.2d, v14.2s, v1.s[3]
-  add w28, w27, w27
-  smlal2 v9.2d, v14.4s, v1.s[2]
-  smaddl x22, w28, w13, x22
-  smlal v9.2d, v2.2s, v1.s[1]
-  smlal2 v9.2d, v2.4s, v1.s[0]
-  smlal v10.2d, v24.2s, v16.s[2]
-  smlal2 v10.2d, v24.4s, v16.s[1]
-  smlal v10.2d, v25.2s, v16.s[0]
-  ssra v9.2d, v6.2d, #27
-  smlal2 v10.2d, v25.4s, v7.s[3]
-  ldr q8, [x1, #192]
-  uzp1 v30.4s, v6.4s, v9.4s
-  bic v30.4s, #248, lsl #24
-  rev64 v5.4s, v8.4s
-  str q30, [sp, #288]
-  smlal v10.2d, v13.2s, v7.s[2]
-  smlal2 v10.2d, v13.4s, v7.s[1]
-  smlal v10.2d, v14.2s, v7.s[0]
-  smlal2 v10.2d, v14.4s, v1.s[3]
-  ldr q6, [x1, #208]
-  smlal v10.2d, v2.2s, v1.s[2]
-  smlal2 v10.2d, v2.4s, v1.s[1]
-  rev64 v30.4s, v6.4s
-  ldr q0, [sp, #192]
-  smlal v23.2d, v24.2s, v16.s[3]
-  smlal2 v23.2d, v24.4s, v16.s[2]
-  smlal v10.2d, v0.2s, v1.s[0]
-  smlal v23.2d, v25.2s, v16.s[1]
-  smlal2 v23.2d, v25.4s, v16.s[0]
-  mla v8.4s, v5.4s, v4.4s
-  ssra v10.2d, v9.2d, #27
-  smlal v23.2d, v13.2s, v7.s[3]
-  smlal2 v23.2d, v13.4s, v7.s[2]
-  str q8, [sp, #592]
-  smlal v23.2d, v14.2s, v7.s[1]
-  smlal2 v23.2d, v14.4s, v7.s[0]
-  mla v6.4s, v30.4s, v4.4s
-  smlal v23.2d, v2.2s, v1.s[3]
-  ldr w16, [x1, #228]
-  smlal2 v23.2d, v2.4s, v1.s[2]
-  smlal v23.2d, v0.2s, v1.s[1]
-  str q6, [sp, #480]
-  smlal2 v23.2d, v0.4s, v1.s[0]
-  smull x25, w8, w16
-  dup v5.2d, x4
-  ldr w4, [x1, #236]
-  dup v30.2d, x23
-  ldr w23, [x1, #244]
-  smlal v5.2d, v20.2s, v8.2s
-  ssra v23.2d, v10.2d, #27
-  smull x27, w8, w4
-  smlal2 v30.2d, v21.4s, v8.4s
-  smaddl x25, w17, w19, x25
-  dup v4.2d, x11
-  smull x11, w8, w23
-  smlal2 v5.2d, v20.4s, v3.4s
-  smaddl x27, w17, w16, x27
-  uzp1 v9.4s, v10.4s, v23.4s
-  smaddl x11, w17, w4, x11
-  bic v9.4s, #248, lsl #24
-  smlal v4.2d, v20.2s, v6.2s
-  str q9, [sp, #336]
-  dup v10.2d, x22
-  ldr w22, [x1, #252]
-  smlal v30.2d, v21.2s, v8.2s
-  smaddl x25, w30, w15, x25
-  smlal2 v10.2d, v21.4s, v6.4s
-  smaddl x27, w30, w19, x27
-  smlal2 v4.2d, v20.4s, v8.4s
-  smull x13, w8, w22
-  smlal v10.2d, v21.2s, v6.2s
-  smaddl x13, w17, w23, x13
-  smlal v5.2d, v11.2s, v3.2s
-  smaddl x11, w30, w16, x11
-  smlal2 v30.2d, v12.4s, v3.4s
-  smaddl x13, w30, w4, x13
-  smlal v4.2d, v11.2s, v8.2s
-  smaddl x25, w6, w7, x25
-  smlal2 v10.2d, v12.4s, v8.4s
-  smaddl x27, w6, w15, x27
-  smlal2 v5.2d, v11.4s, v28.4s
-  smaddl x11, w6, w19, x11
-  smlal v30.2d, v12.2s, v3.2s
-  smlal2 v4.2d, v11.4s, v3.4s
-  smaddl x13, w6, w16, x13
-  smlal v10.2d, v12.2s, v8.2s
-  ldr w4, [x1, #196]
-  smlal v5.2d, v22.2s, v28.2s
-  smlal2 v30.2d, v29.4s, v28.4s
-  smlal v4.2d, v22.2s, v3.2s
-  smaddl x25, w10, w4, x25
-  smlal2 v10.2d, v29.4s, v3.4s
-  smaddl x27, w10, w7, x27
-  smlal2 v5.2d, v22.4s, v17.4s
-  smaddl x11, w10, w15, x11
-  smlal v30.2d, v29.2s, v28.2s
-  smaddl x13, w10, w19, x13
-  smlal2 v4.2d, v22.4s, v28.4s
-  ldr w16, [x1, #188]
-  smlal v10.2d, v29.2s, v3.2s
-  smlal v5.2d, v19.2s, v17.2s
-  smaddl x27, w20, w4, x27
-  smlal2 v30.2d, v31.4s, v17.4s
-  smaddl x25, w20, w16, x25
-  smlal v4.2d, v19.2s, v28.2s
-  smaddl x11, w20, w7, x11
-  smlal2 v10.2d, v31.4s, v28.4s
-  smaddl x13, w20, w15, x13
-  ldr q9, [sp, #256]
-  smlal v30.2d, v31.2s, v17.2s
-  ldr w19, [sp, #152]
-  smlal2 v4.2d, v19.4s, v17.4s
-  ldr w10, [x1, #180]
-  smlal2 v5.2d, v19.4s, v9.4s
-  smlal v10.2d, v31.2s, v28.2s
-  smaddl x27, w19, w16, x27
-  smlal v5.2d, v15.2s, v9.2s
-  smaddl x25, w19, w10, x25
-  smlal2 v30.2d, v26.4s, v9.4s
-  smaddl x11, w19, w4, x11
-  smlal v4.2d, v15.2s, v17.2s
-  smaddl x13, w19, w7, x13
-  smlal2 v10.2d, v26.4s, v17.4s
-  ldr w15, [x1, #172]
-  ldr q3, [sp, #272]
-  smlal v30.2d, v26.2s, v9.2s
-  smaddl x25, w14, w15, x25
-  smlal2 v4.2d, v15.4s, v9.4s
-  smaddl x27, w14, w10, x27
-  smlal2 v5.2d, v15.4s, v3.4s
-  smaddl x11, w14, w16, x11
-  smlal v10.2d, v26.2s, v17.2s
-  smaddl x13, w14, w4, x13
-  smlal v5.2d, v27.2s, v3.2s
-  ldr w7, [x1, #164]
-  smlal2 v30.2d, v18.4s, v3.4s
-  smaddl x27, w9, w15, x27
-  smlal v4.2d, v27.2s, v9.2s
-  smaddl x11, w9, w10, x11
-  smlal2 v10.2d, v18.4s, v9.4s
-  smaddl x25, w9, w7, x25
-  ldr q28, [sp, #304]
-  smlal v30.2d, v18.2s, v3.2s
-  smaddl x13, w9, w16, x13
-  smlal2 v4.2d, v27.4s, v3.4s
-  ldr w4, [x1, #156]
-  smlal2 v5.2d, v27.4s, v28.4s
-  smaddl x27, w24, w7, x27
-  smlal v10.2d, v18.2s, v9.2s
-  smaddl x11, w24, w15, x11
-  ldr q17, [x1, #96]
-  ldr q9, [x3, #64]
-  smlal v5.2d, v17.2s, v28.2s
-  smaddl x25, w24, w4, x25
-  add v26.4s, v17.4s, v17.4s
-  smaddl x13, w24, w10, x13
-  smlal v5.2d, v24.2s, v9.s[0]
-  ldr w16, [sp, #320]
-  ext v15.16b, v26.16b, v26.16b, #8
-  ldr w9, [x1, #148]
-  smlal v4.2d, v26.2s, v3.2s
-  smlal2 v30.2d, v15.4s, v28.4s
-  smaddl x27, w16, w4, x27
-  smlal2 v10.2d, v15.4s, v3.4s
-  smaddl x25, w16, w9, x25
-  smlal2 v4.2d, v17.4s, v28.4s
-  smaddl x11, w16, w7, x11
-  smlal v10.2d, v15.2s, v3.2s
-  smaddl x13, w16, w15, x13
-  smlal2 v5.2d, v24.4s, v16.s[3]
-  ldr w10, [x1, #140]
-  smlal v5.2d, v25.2s, v16.s[2]
-  smaddl x27, w26, w9, x27
-  smlal2 v5.2d, v25.4s, v16.s[1]
-  smaddl x11, w26, w4, x11
-  smlal v5.2d, v13.2s, v16.s[0]
-  smaddl x25, w26, w10, x25
-  smlal2 v5.2d, v13.4s, v7.s[3]
-  smaddl x13, w26, w7, x13
-  smlal v5.2d, v14.2s, v7.s[2]
-  smaddl x25, w12, w5, x25
-  smlal2 v5.2d, v14.4s, v7.s[1]
-  smaddl x27, w12, w10, x27
-  smlal v5.2d, v2.2s, v7.s[0]
-  smaddl x11, w12, w9, x11
-  smlal2 v5.2d, v2.4s, v1.s[3]
-  smaddl x13, w12, w4, x13
-  smlal v5.2d, v0.2s, v1.s[2]
-  smlal2 v5.2d, v0.4s, v1.s[1]
-  smaddl x25, w28, w21, x25
-  ldr q17, [sp, #176]
-  smlal v30.2d, v24.2s, v9.s[1]
-  smaddl x27, w28, w5, x27
-  smlal2 v30.2d, v24.4s, v9.s[0]
-  smaddl x11, w28, w10, x11
-  smlal v5.2d, v17.2s, v1.s[0]
-  smlal v30.2d, v25.2s, v16.s[3]
-  smlal2 v30.2d, v25.4s, v16.s[2]
-  smaddl x13, w28, w9, x13
-  smlal v30.2d, v13.2s, v16.s[1]
-  ssra v5.2d, v23.2d, #27
-  ldp w4, w7, [x1, #112]
-  smlal2 v30.2d, v13.4s, v16.s[0]
-  smlal v30.2d, v14.2s, v7.s[3]
-  smlal2 v30.2d, v14.4s, v7.s[2]
-  sub w12, w4, w7
-  smlal v30.2d, v2.2s, v7.s[1]
-  smaddl x25, w12, w7, x25
-  smlal2 v30.2d, v2.4s, v7.s[0]
-  add w15, w12, w12
-  smlal v30.2d, v0.2s, v1.s[3]
-  str w15, [sp, #528]
-  smlal2 v30.2d, v0.4s, v1.s[2]
-  smaddl x27, w15, w21, x27
-  smlal v30.2d, v17.2s, v1.s[1]
-  smaddl x11, w15, w5, x11
-  smlal2 v30.2d, v17.4s, v1.s[0]
-  smaddl x13, w15, w10, x13
-  smlal v4.2d, v24.2s, v9.s[2]
-  ldr w4, [x1, #120]
-  smlal2 v4.2d, v24.4s, v9.s[1]
-  smlal v4.2d, v25.2s, v9.s[0]
-  ssra v30.2d, v5.2d, #27
-  sub w7, w4, w21
-  smlal2 v4.2d, v25.4s, v16.s[3]
-  smaddl x11, w7, w21, x11
-  smlal v4.2d, v13.2s, v16.s[2]
-  add w12, w7, w7
-  smlal2 v4.2d, v13.4s, v16.s[1]
-  smaddl x13, w12, w5, x13
-  uzp1 v28.4s, v5.4s, v30.4s
-  bic v28.4s, #248, lsl #24
-  smlal v4.2d, v14.2s, v16.s[0]
-  str q28, [sp, #416]
-  smlal2 v4.2d, v14.4s, v7.s[3]
-  smlal v4.2d, v2.2s, v7.s[2]
-  smlal2 v4.2d, v2.4s, v7.s[1]
-  smlal v4.2d, v0.2s, v7.s[0]
-  smlal2 v4.2d, v0.4s, v1.s[3]
-  ldr q23, [x1, #224]
-  smlal v4.2d, v17.2s, v1.s[2]
-  smlal2 v4.2d, v17.4s, v1.s[1]
-  rev64 v5.4s, v23.4s
-  ldr q28, [sp, #160]
-  ldr q3, [x1, #240]
-  smlal v4.2d, v28.2s, v1.s[0]
-  smlal v10.2d, v24.2s, v9.s[3]
-  rev64 v15.4s, v3.4s
-  smlal2 v10.2d, v24.4s, v9.s[2]
-  ssra v4.2d, v30.2d, #27
-  smlal v10.2d, v25.2s, v9.s[1]
-  smlal2 v10.2d, v25.4s, v9.s[0]
-  smlal v10.2d, v13.2s, v16.s[3]
-  smlal2 v10.2d, v13.4s, v16.s[2]
-  smlal v10.2d, v14.2s, v16.s[1]
-  smlal2 v10.2d, v14.4s, v16.s[0]
-  ldr q30, [x3, #0]
-  smlal v10.2d, v2.2s, v7.s[3]
-  smlal2 v10.2d, v2.4s, v7.s[2]
-  mla v23.4s, v5.4s, v30.4s
-  smlal v10.2d, v0.2s, v7.s[1]
-  smlal2 v10.2d, v0.4s, v7.s[0]
-  mla v3.4s, v15.4s, v30.4s
-  str q23, [sp, #464]
-  smlal v10.2d, v17.2s, v1.s[3]
-  smlal2 v10.2d, v17.4s, v1.s[2]
-  str q3, [sp, #576]
-  smlal v10.2d, v28.2s, v1.s[1]
-  smlal2 v10.2d, v28.4s, v1.s[0]
-  dup v15.2d, x25
-  dup v30.2d, x27
-  smlal v15.2d, v20.2s, v23.2s
-  ssra v10.2d, v4.2d, #27
-  smlal2 v30.2d, v21.4s, v23.4s
-  dup v28.2d, x11
-  smlal2 v15.2d, v20.4s, v6.4s
-  uzp1 v5.4s, v4.4s, v10.4s
-  bic v5.4s, #248, lsl #24
-  smlal v28.2d, v20.2s, v3.2s
-  str q5, [sp, #448]
-  dup v4.2d, x13
-  smlal v30.2d, v21.2s, v23.2s
-  smlal2 v4.2d, v21.4s, v3.4s
-  ldr w4, [x1, #260]
-  smlal2 v28.2d, v20.4s, v23.4s
-  smlal v4.2d, v21.2s, v3.2s
-  smlal v15.2d, v11.2s, v6.2s
-  smull x21, w8, w4
-  smlal2 v30.2d, v12.4s, v6.4s
-  ldr w25, [x1, #268]
-  smlal v28.2d, v11.2s, v23.2s
-  ldr w27, [x1, #276]
-  smlal2 v4.2d, v12.4s, v23.4s
-  smlal2 v15.2d, v11.4s, v8.4s
-  smull x7, w8, w25
-  smlal v30.2d, v12.2s, v6.2s
-  smull x11, w8, w27
-  smlal2 v28.2d, v11.4s, v6.4s
-  ldr w13, [x1, #284]
-  smlal v4.2d, v12.2s, v23.2s
-  smaddl x21, w17, w22, x21
-  smlal v15.2d, v22.2s, v8.2s
-  smaddl x7, w17, w4, x7
-  smlal2 v30.2d, v29.4s, v8.4s
-  smull x5, w8, w13
-  smlal v28.2d, v22.2s, v6.2s
-  smaddl x11, w17, w25, x11
-  smlal2 v4.2d, v29.4s, v6.4s
-  smaddl x5, w17, w27, x5
-  ldr q5, [sp, #352]
-  smlal v30.2d, v29.2s, v8.2s
-  smlal2 v28.2d, v22.4s, v8.4s
-  smaddl x21, w30, w23, x21
-  smlal2 v15.2d, v22.4s, v5.4s
-  smaddl x7, w30, w22, x7
-  smlal v4.2d, v29.2s, v6.2s
-  smaddl x11, w30, w4, x11
-  smlal v15.2d, v19.2s, v5.2s
-  smlal2 v30.2d, v31.4s, v5.4s
-  smaddl x5, w30, w25, x5
-  smlal v28.2d, v19.2s, v8.2s
-  smlal2 v4.2d, v31.4s, v8.4s
-  ldr w27, [x1, #236]
-  ldr q23, [sp, #368]
-  smlal v30.2d, v31.2s, v5.2s
-  smaddl x21, w6, w27, x21
-  smlal2 v28.2d, v19.4s, v5.4s
-  smaddl x7, w6, w23, x7
-  smlal2 v15.2d, v19.4s, v23.4s
-  smaddl x11, w6, w22, x11
-  smlal v4.2d, v31.2s, v8.2s
-  smaddl x5, w6, w4, x5
-  ldr q12, [x1, #64]
-  ldr q6, [sp, #384]
-  add v11.4s, v12.4s, v12.4s
-  ldr w25, [sp, #400]
-  ldr q12, [sp, #256]
-  smlal v15.2d, v11.2s, v23.2s
-  ldr w30, [x1, #228]
-  ext v22.16b, v11.16b, v11.16b, #8
-  smaddl x7, w25, w27, x7
-  smlal v28.2d, v11.2s, v5.2s
-  smaddl x11, w25, w23, x11
-  smlal2 v30.2d, v22.4s, v23.4s
-  smaddl x21, w25, w30, x21
-  smlal2 v4.2d, v22.4s, v5.4s
-  smaddl x5, w25, w22, x5
-  smlal2 v15.2d, v11.4s, v6.4s
-  ldr w4, [x1, #220]
-  smlal v30.2d, v22.2s, v23.2s
-  smaddl x7, w20, w30, x7
-  smlal2 v28.2d, v11.4s, v23.4s
-  smaddl x11, w20, w27, x11
-  smlal v4.2d, v22.2s, v5.2s
-  smaddl x21, w20, w4, x21
-  smlal v15.2d, v27.2s, v6.2s
-  smaddl x5, w20, w23, x5
-  smlal2 v30.2d, v18.4s, v6.4s
-  ldr w22, [x1, #212]
-  smlal v28.2d, v27.2s, v23.2s
-  smlal2 v4.2d, v18.4s, v23.4s
-  smaddl x7, w19, w4, x7
-  smlal2 v15.2d, v27.4s, v12.4s
-  smaddl x21, w19, w22, x21
-  smlal v30.2d, v18.2s, v6.2s
-  smaddl x11, w19, w30, x11
-  smlal2 v28.2d, v27.4s, v6.4s
-  smaddl x5, w19, w27, x5
-  smlal v4.2d, v18.2s, v23.2s
-  ldr w23, [x1, #204]
-  smlal v15.2d, v26.2s, v12.2s
-  ext v5.16b, v26.16b, v26.16b, #8
-  smaddl x7, w14, w22, x7
-  smlal v28.2d, v26.2s, v6.2s
-  smaddl x21, w14, w23, x21
-  smlal2 v30.2d, v5.4s, v12.4s
-  smaddl x11, w14, w4, x11
-  smlal2 v4.2d, v5.4s, v6.4s
-  smaddl x5, w14, w30, x5
-  ldr q22, [sp, #272]
-  smlal v30.2d, v5.2s, v12.2s
-  ldr w27, [sp, #208]
-  smlal2 v28.2d, v26.4s, v12.4s
-  ldr w19, [x1, #196]
-  smlal2 v15.2d, v26.4s, v22.4s
-  smlal v4.2d, v5.2s, v6.2s
-  smaddl x7, w27, w23, x7
-  ldr q23, [x1, #112]
-  ldr q6, [x3, #80]
-  smlal v15.2d, v23.2s, v22.2s
-  smaddl x21, w27, w19, x21
-  add v18.4s, v23.4s, v23.4s
-  smaddl x11, w27, w22, x11
-  smlal v15.2d, v24.2s, v6.s[0]
-  smaddl x5, w27, w4, x5
-  ext v27.16b, v18.16b, v18.16b, #8
-  ldr w30, [x1, #188]
-  smlal v28.2d, v18.2s, v12.2s
-  smaddl x7, w24, w19, x7
-  smlal2 v30.2d, v27.4s, v22.4s
-  smaddl x11, w24, w23, x11
-  smlal2 v4.2d, v27.4s, v12.4s
-  smaddl x21, w24, w30, x21
-  smlal2 v28.2d, v23.4s, v22.4s
-  smaddl x5, w24, w22, x5
-  smlal v4.2d, v27.2s, v12.2s
-  ldr w4, [x1, #180]
-  smlal2 v15.2d, v24.4s, v9.s[3]
-  smaddl x7, w16, w30, x7
-  smlal v15.2d, v25.2s, v9.s[2]
-  smaddl x11, w16, w19, x11
-  smlal2 v15.2d, v25.4s, v9.s[1]
-  smaddl x21, w16, w4, x21
-  smlal v15.2d, v13.2s, v9.s[0]
-  smaddl x5, w16, w23, x5
-  smlal2 v15.2d, v13.4s, v16.s[3]
-  ldr w22, [x1, #172]
-  smlal v15.2d, v14.2s, v16.s[2]
-  smaddl x7, w26, w4, x7
-  smlal2 v15.2d, v14.4s, v16.s[1]
-  smaddl x11, w26, w30, x11
-  smlal v15.2d, v2.2s, v16.s[0]
-  smaddl x21, w26, w22, x21
-  smlal2 v15.2d, v2.4s, v7.s[3]
-  smaddl x5, w26, w19, x5
-  smlal v15.2d, v0.2s, v7.s[2]
-  ldr w23, [sp, #432]
-  smlal2 v15.2d, v0.4s, v7.s[1]
-  ldr w16, [x1, #164]
-  smlal v15.2d, v17.2s, v7.s[0]
-  smlal2 v15.2d, v17.4s, v1.s[3]
-  smaddl x7, w23, w22, x7
-  ldr q22, [sp, #160]
-  ldr q23, [sp, #240]
-  smlal v15.2d, v22.2s, v1.s[2]
-  smaddl x21, w23, w16, x21
-  smlal2 v15.2d, v22.4s, v1.s[1]
-  smaddl x11, w23, w4, x11
-  smlal v15.2d, v23.2s, v1.s[0]
-  smaddl x5, w23, w30, x5
-  smlal v30.2d, v24.2s, v6.s[1]
-  ldr w19, [x1, #156]
-  smlal2 v30.2d, v24.4s, v6.s[0]
-  smaddl x7, w28, w16, x7
-  smlal v30.2d, v25.2s, v9.s[3]
-  smaddl x11, w28, w22, x11
-  ssra v15.2d, v10.2d, #27
-  smaddl x21, w28, w19, x21
-  smlal2 v30.2d, v25.4s, v9.s[2]
-  smaddl x5, w28, w4, x5
-  smlal v30.2d, v13.2s, v9.s[1]
-  smaddl x21, w15, w9, x21
-  smlal2 v30.2d, v13.4s, v9.s[0]
-  smaddl x7, w15, w19, x7
-  smlal v30.2d, v14.2s, v16.s[3]
-  smaddl x11, w15, w16, x11
-  smlal2 v30.2d, v14.4s, v16.s[2]
-  smaddl x5, w15, w22, x5
-  smlal v30.2d, v2.2s, v16.s[1]
-  smaddl x21, w12, w10, x21
-  smlal2 v30.2d, v2.4s, v16.s[0]
-  smaddl x7, w12, w9, x7
-  smlal v30.2d, v0.2s, v7.s[3]
-  smlal2 v30.2d, v0.4s, v7.s[2]
-  smaddl x11, w12, w19, x11
-  smlal v30.2d, v17.2s, v7.s[1]
-  smlal2 v30.2d, v17.4s, v7.s[0]
-  smlal v30.2d, v22.2s, v1.s[3]
-  smaddl x5, w12, w16, x5
-  smlal2 v30.2d, v22.4s, v1.s[2]
-  smlal v30.2d, v23.2s, v1.s[1]
-  ldp w22, w4, [x1, #128]
-  smlal2 v30.2d, v23.4s, v1.s[0]
-  smlal v28.2d, v24.2s, v6.s[2]
-  smlal2 v28.2d, v24.4s, v6.s[1]
-  sub w15, w22, w4
-  smlal v28.2d, v25.2s, v6.s[0]
-  smaddl x21, w15, w4, x21
-  ssra v30.2d, v15.2d, #27
-  add w30, w15, w15
-  smlal2 v28.2d, v25.4s, v9.s[3]
-  str w30, [sp, #624]
-  smlal v28.2d, v13.2s, v9.s[2]
-  smaddl x7, w30, w10, x7
-  smlal2 v28.2d, v13.4s, v9.s[1]
-  smaddl x11, w30, w9, x11
-  uzp1 v10.4s, v15.4s, v30.4s
-  smaddl x5, w30, w19, x5
-  bic v10.4s, #248, lsl #24
-  ldr w22, [x1, #136]
-  smlal v28.2d, v14.2s, v9.s[0]
-  str q10, [sp, #512]
-  smlal2 v28.2d, v14.4s, v16.s[3]
-  sub w4, w22, w10
-  smlal v28.2d, v2.2s, v16.s[2]
-  smaddl x11, w4, w10, x11
-  smlal2 v28.2d, v2.4s, v16.s[1]
-  add w15, w4, w4
-  smlal v28.2d, v0.2s, v16.s[0]
-  smaddl x5, w15, w9, x5
-  smlal2 v28.2d, v0.4s, v7.s[3]
-  smlal v28.2d, v17.2s, v7.s[2]
-  smlal2 v28.2d, v17.4s, v7.s[1]
-  smlal v28.2d, v22.2s, v7.s[0]
-  smlal2 v28.2d, v22.4s, v1.s[3]
-  smlal v28.2d, v23.2s, v1.s[2]
-  smlal2 v28.2d, v23.4s, v1.s[1]
-  ldr q15, [sp, #224]
-  ldr q10, [x1, #256]
-  smlal v28.2d, v15.2s, v1.s[0]
-  smlal v4.2d, v24.2s, v6.s[3]
-  rev64 v12.4s, v10.4s
-  smlal2 v4.2d, v24.4s, v6.s[2]
-  ssra v28.2d, v30.2d, #27
-  smlal v4.2d, v25.2s, v6.s[1]
-  smlal2 v4.2d, v25.4s, v6.s[0]
-  ldr q27, [x1, #272]
-  smlal v4.2d, v13.2s, v9.s[3]
-  smlal2 v4.2d, v13.4s, v9.s[2]
-  rev64 v18.4s, v27.4s
-  smlal v4.2d, v14.2s, v9.s[1]
-  smlal2 v4.2d, v14.4s, v9.s[0]
-  smlal v4.2d, v2.2s, v16.s[3]
-  smlal2 v4.2d, v2.4s, v16.s[2]
-  smlal v4.2d, v0.2s, v16.s[1]
-  smlal2 v4.2d, v0.4s, v16.s[0]
-  ldr q30, [x3, #0]
-  smlal v4.2d, v17.2s, v7.s[3]
-  smlal2 v4.2d, v17.4s, v7.s[2]
-  mla v10.4s, v12.4s, v30.4s
-  smlal v4.2d, v22.2s, v7.s[1]
-  smlal2 v4.2d, v22.4s, v7.s[0]
-  mla v27.4s, v18.4s, v30.4s
-  str q10, [sp, #688]
-  smlal v4.2d, v23.2s, v1.s[3]
-  smlal2 v4.2d, v23.4s, v1.s[2]
-  str q27, [sp, #672]
-  smlal v4.2d, v15.2s, v1.s[1]
-  smlal2 v4.2d, v15.4s, v1.s[0]
-  dup v18.2d, x21
-  dup v30.2d, x7
-  smlal v18.2d, v20.2s, v10.2s
-  ssra v4.2d, v28.2d, #27
-  smlal2 v30.2d, v21.4s, v10.4s
-  dup v15.2d, x11
-  smlal2 v18.2d, v20.4s, v3.4s
-  str q4, [sp, #560]
-  uzp1 v12.4s, v28.4s, v4.4s
-  bic v12.4s, #248, lsl #24
-  smlal v15.2d, v20.2s, v27.2s
-  str q12, [sp, #544]
-  dup v28.2d, x5
-  smlal v30.2d, v21.2s, v10.2s
-  smlal2 v28.2d, v21.4s, v27.4s
-  smlal2 v15.2d, v20.4s, v10.4s
-  smlal v28.2d, v21.2s, v27.2s
-  ldr q12, [x1, #16]
-  ldr q23, [sp, #464]
-  add v4.4s, v12.4s, v12.4s
-  ldr q22, [x1, #32]
-  smlal v18.2d, v4.2s, v3.2s
-  ext v1.16b, v4.16b, v4.16b, #8
-  smlal v15.2d, v4.2s, v10.2s
-  smlal2 v30.2d, v1.4s, v3.4s
-  smlal2 v28.2d, v1.4s, v10.4s
-  smlal2 v18.2d, v4.4s, v23.4s
-  smlal v30.2d, v1.2s, v3.2s
-  smlal2 v15.2d, v4.4s, v3.4s
-  smlal v28.2d, v1.2s, v10.2s
-  add v7.4s, v22.4s, v22.4s
-  smlal2 v30.2d, v29.4s, v23.4s
-  smlal v18.2d, v7.2s, v23.2s
-  smlal v15.2d, v7.2s, v3.2s
-  smlal2 v28.2d, v29.4s, v3.4s
-  ldr q12, [sp, #480]
-  smlal v30.2d, v29.2s, v23.2s
-  smlal2 v15.2d, v7.4s, v23.4s
-  smlal2 v18.2d, v7.4s, v12.4s
-  smlal v28.2d, v29.2s, v3.2s
-  smlal v18.2d, v19.2s, v12.2s
-  smlal2 v30.2d, v31.4s, v12.4s
-  smlal v15.2d, v19.2s, v23.2s
-  smlal2 v28.2d, v31.4s, v23.4s
-  ldr w22, [x1, #292]
-  smlal2 v18.2d, v19.4s, v8.4s
-  smlal v30.2d, v31.2s, v12.2s
-  smlal2 v15.2d, v19.4s, v12.4s
-  smull x10, w8, w22
-  smlal v28.2d, v31.2s, v23.2s
-  ldr w21, [x1, #300]
-  smlal v18.2d, v11.2s, v8.2s
-  ext v22.16b, v11.16b, v11.16b, #8
-  smlal v15.2d, v11.2s, v12.2s
-  smull x4, w8, w21
-  smlal2 v30.2d, v22.4s, v8.4s
-  smaddl x10, w17, w13, x10
-  smlal2 v28.2d, v22.4s, v12.4s
-  smaddl x4, w17, w22, x4
-  ldr q3, [sp, #352]
-  smlal v30.2d, v22.2s, v8.2s
-  smull x7, w17, w21
-  smlal2 v15.2d, v11.4s, v8.4s
-  ldr w11, [sp, #496]
-  smlal2 v18.2d, v11.4s, v3.4s
-  ldr w5, [x1, #276]
-  smlal v28.2d, v22.2s, v12.2s
-  ldr q29, [x1, #80]
-  ldr q23, [sp, #368]
-  add v7.4s, v29.4s, v29.4s
-  smaddl x10, w11, w5, x10
-  ldr q29, [sp, #384]
-  smlal v18.2d, v7.2s, v3.2s
-  smaddl x4, w11, w13, x4
-  ext v19.16b, v7.16b, v7.16b, #8
-  smaddl x7, w11, w22, x7
-  smlal v15.2d, v7.2s, v8.2s
-  smull x8, w11, w21
-  smlal2 v30.2d, v19.4s, v3.4s
-  ldr w17, [x1, #268]
-  smlal2 v28.2d, v19.4s, v8.4s
-  smaddl x4, w6, w5, x4
-  smlal2 v18.2d, v7.4s, v23.4s
-  smaddl x7, w6, w13, x7
-  smlal v30.2d, v19.2s, v3.2s
-  smaddl x10, w6, w17, x10
-  smlal2 v15.2d, v7.4s, v3.4s
-  smaddl x8, w6, w22, x8
-  smlal v28.2d, v19.2s, v8.2s
-  ldr w11, [x1, #260]
-  smlal v18.2d, v26.2s, v23.2s
-  smaddl x4, w25, w17, x4
-  smlal2 v30.2d, v5.4s, v23.4s
-  smaddl x7, w25, w5, x7
-  smlal v15.2d, v26.2s, v3.2s
-  smaddl x10, w25, w11, x10
-  smlal2 v28.2d, v5.4s, v3.4s
-  smaddl x8, w25, w13, x8
-  smlal2 v18.2d, v26.4s, v29.4s
-  ldr w22, [x1, #252]
-  smlal v30.2d, v5.2s, v23.2s
-  smlal2 v15.2d, v26.4s, v23.4s
-  smlal v28.2d, v5.2s, v3.2s
-  smaddl x10, w20, w22, x10
-  ldr q12, [x1, #112]
-  ldr q8, [sp, #256]
-  add v22.4s, v12.4s, v12.4s
-  smaddl x4, w20, w11, x4
-  ldr q26, [x1, #128]
-  smlal v18.2d, v22.2s, v29.2s
-  smaddl x7, w20, w17, x7
-  ext v7.16b, v22.16b, v22.16b, #8
-  smaddl x8, w20, w5, x8
-  smlal v15.2d, v22.2s, v23.2s
-  ldr w13, [sp, #152]
-  smlal2 v30.2d, v7.4s, v29.4s
-  ldr w25, [x1, #244]
-  smlal2 v28.2d, v7.4s, v23.4s
-  smlal2 v18.2d, v22.4s, v8.4s
-  smaddl x4, w13, w22, x4
-  smlal v30.2d, v7.2s, v29.2s
-  smaddl x10, w13, w25, x10
-  smlal2 v15.2d, v22.4s, v29.4s
-  smaddl x7, w13, w11, x7
-  smlal v28.2d, v7.2s, v23.2s
-  smaddl x8, w13, w17, x8
-  smlal v18.2d, v26.2s, v8.2s
-  ldr w5, [x1, #236]
-  add v12.4s, v26.4s, v26.4s
-  smaddl x4, w14, w25, x4
-  ldr q23, [x3, #96]
-  ext v3.16b, v12.16b, v12.16b, #8
-  smaddl x10, w14, w5, x10
-  smlal v15.2d, v12.2s, v29.2s
-  smaddl x7, w14, w22, x7
-  smlal2 v30.2d, v3.4s, v8.4s
-  smaddl x8, w14, w11, x8
-  smlal2 v28.2d, v3.4s, v29.4s
-  ldr w17, [x1, #228]
-  smlal2 v15.2d, v26.4s, v8.4s
-  smaddl x4, w27, w5, x4
-  smlal v28.2d, v3.2s, v29.2s
-  smaddl x7, w27, w25, x7
-  smlal v18.2d, v24.2s, v23.s[0]
-  smaddl x10, w27, w17, x10
-  smlal2 v18.2d, v24.4s, v6.s[3]
-  smaddl x8, w27, w22, x8
-  smlal v18.2d, v25.2s, v6.s[2]
-  ldr w11, [x1, #220]
-  smlal2 v18.2d, v25.4s, v6.s[1]
-  smaddl x4, w24, w17, x4
-  smlal v18.2d, v13.2s, v6.s[0]
-  smaddl x7, w24, w5, x7
-  smlal2 v18.2d, v13.4s, v9.s[3]
-  smaddl x10, w24, w11, x10
-  smlal v18.2d, v14.2s, v9.s[2]
-  smaddl x8, w24, w25, x8
-  smlal2 v18.2d, v14.4s, v9.s[1]
-  ldr w22, [sp, #320]
-  smlal v18.2d, v2.2s, v9.s[0]
-  ldr w27, [x1, #212]
-  smlal2 v18.2d, v2.4s, v16.s[3]
-  smlal v18.2d, v0.2s, v16.s[2]
-  smaddl x4, w22, w11, x4
-  smlal2 v18.2d, v0.4s, v16.s[1]
-  smaddl x10, w22, w27, x10
-  smlal v18.2d, v17.2s, v16.s[0]
-  smaddl x7, w22, w17, x7
-  ldr q26, [x3, #32]
-  ldr q8, [sp, #160]
-  smlal2 v18.2d, v17.4s, v26.s[3]
-  smaddl x8, w22, w5, x8
-  ldr q29, [sp, #240]
-  smlal v18.2d, v8.2s, v26.s[2]
-  ldr w25, [x1, #204]
-  smlal2 v18.2d, v8.4s, v26.s[1]
-  smaddl x4, w26, w27, x4
-  smlal v18.2d, v29.2s, v26.s[0]
-  smaddl x7, w26, w11, x7
-  ldr q3, [x3, #16]
-  ldr q12, [sp, #224]
-  smlal2 v18.2d, v29.4s, v3.s[3]
-  smaddl x10, w26, w25, x10
-  ldr q7, [sp, #288]
-  smlal v18.2d, v12.2s, v3.s[2]
-  smaddl x8, w26, w17, x8
-  smlal2 v18.2d, v12.4s, v3.s[1]
-  ldr w5, [x1, #196]
-  smlal v18.2d, v7.2s, v3.s[0]
-  smaddl x4, w23, w25, x4
-  ldr q22, [sp, #560]
-  smlal v30.2d, v24.2s, v23.s[1]
-  smaddl x10, w23, w5, x10
-  smlal2 v30.2d, v24.4s, v23.s[0]
-  smaddl x7, w23, w27, x7
-  ssra v18.2d, v22.2d, #27
-  smaddl x8, w23, w11, x8
-  smlal v30.2d, v25.2s, v6.s[3]
-  ldr w17, [x1, #188]
-  smlal2 v30.2d, v25.4s, v6.s[2]
-  smaddl x4, w28, w5, x4
-  smlal v30.2d, v13.2s, v6.s[1]
-  smaddl x7, w28, w25, x7
-  smlal2 v30.2d, v13.4s, v6.s[0]
-  smaddl x10, w28, w17, x10
-  smlal v30.2d, v14.2s, v9.s[3]
-  smaddl x8, w28, w27, x8
-  smlal2 v30.2d, v14.4s, v9.s[2]
-  ldr w11, [sp, #528]
-  smlal v30.2d, v2.2s, v9.s[1]
-  ldr w23, [x1, #180]
-  smlal2 v30.2d, v2.4s, v9.s[0]
-  smlal v30.2d, v0.2s, v16.s[3]
-  smaddl x4, w11, w17, x4
-  smlal2 v30.2d, v0.4s, v16.s[2]
-  smaddl x10, w11, w23, x10
-  smlal v30.2d, v17.2s, v16.s[1]
-  smaddl x7, w11, w5, x7
-  smlal2 v30.2d, v17.4s, v16.s[0]
-  smaddl x8, w11, w25, x8
-  smlal v30.2d, v8.2s, v26.s[3]
-  ldr w27, [x1, #172]
-  smlal2 v30.2d, v8.4s, v26.s[2]
-  smaddl x4, w12, w23, x4
-  smlal v30.2d, v29.2s, v26.s[1]
-  smaddl x7, w12, w17, x7
-  smlal2 v30.2d, v29.4s, v26.s[0]
-  smaddl x10, w12, w27, x10
-  smlal v30.2d, v12.2s, v3.s[3]
-  smaddl x8, w12, w5, x8
-  smlal2 v30.2d, v12.4s, v3.s[2]
-  smaddl x10, w30, w16, x10
-  smlal v30.2d, v7.2s, v3.s[1]
-  smaddl x4, w30, w27, x4
-  smlal2 v30.2d, v7.4s, v3.s[0]
-  smaddl x7, w30, w23, x7
-  smlal v15.2d, v24.2s, v23.s[2]
-  smaddl x8, w30, w17, x8
-  smlal2 v15.2d, v24.4s, v23.s[1]
-  smaddl x10, w15, w19, x10
-  smlal v15.2d, v25.2s, v23.s[0]
-  smaddl x4, w15, w16, x4
-  ssra v30.2d, v18.2d, #27
-  smaddl x7, w15, w27, x7
-  smlal2 v15.2d, v25.4s, v6.s[3]
-  smaddl x8, w15, w23, x8
-  smlal v15.2d, v13.2s, v6.s[2]
-  ldr w17, [x1, #144]
-  smlal2 v15.2d, v13.4s, v6.s[1]
-  uzp1 v22.4s, v18.4s, v30.4s
-  bic v22.4s, #248, lsl #24
-  sub w5, w17, w9
-  smlal v15.2d, v14.2s, v6.s[0]
-  smaddl x10, w5, w9, x10
-  str q22, [sp, #608]
-  add w30, w5, w5
-  smlal2 v15.2d, v14.4s, v9.s[3]
-  str w30, [sp, #704]
-  smlal v15.2d, v2.2s, v9.s[2]
-  smaddl x4, w30, w19, x4
-  smlal2 v15.2d, v2.4s, v9.s[1]
-  smaddl x7, w30, w16, x7
-  smlal v15.2d, v0.2s, v9.s[0]
-  smlal2 v15.2d, v0.4s, v16.s[3]
-  smaddl x8, w30, w27, x8
-  smlal v15.2d, v17.2s, v16.s[2]
-  ldr w17, [x1, #152]
-  smlal2 v15.2d, v17.4s, v16.s[1]
-  smlal v15.2d, v8.2s, v16.s[0]
-  smlal2 v15.2d, v8.4s, v26.s[3]
-  sub w9, w17, w19
-  smlal v15.2d, v29.2s, v26.s[2]
-  smaddl x7, w9, w19, x7
-  smlal2 v15.2d, v29.4s, v26.s[1]
-  add w5, w9, w9
-  smlal v15.2d, v12.2s, v26.s[0]
-  smaddl x8, w5, w16, x8
-  smlal2 v15.2d, v12.4s, v3.s[3]
-  smlal v15.2d, v7.2s, v3.s[2]
-  smlal2 v15.2d, v7.4s, v3.s[1]
-  ldr q18, [sp, #336]
-  smlal v28.2d, v24.2s, v23.s[3]
-  smlal2 v28.2d, v24.4s, v23.s[2]
-  smlal v15.2d, v18.2s, v3.s[0]
-  smlal v28.2d, v25.2s, v23.s[1]
-  smlal2 v28.2d, v25.4s, v23.s[0]
-  ldr q22, [x1, #288]
-  ssra v15.2d, v30.2d, #27
-  smlal v28.2d, v13.2s, v6.s[3]
-  rev64 v5.4s, v22.4s
-  smlal2 v28.2d, v13.4s, v6.s[2]
-  smlal v28.2d, v14.2s, v6.s[1]
-  smlal2 v28.2d, v14.4s, v6.s[0]
-  smlal v28.2d, v2.2s, v9.s[3]
-  smlal2 v28.2d, v2.4s, v9.s[2]
-  smlal v28.2d, v0.2s, v9.s[1]
-  smlal2 v28.2d, v0.4s, v9.s[0]
-  smlal v28.2d, v17.2s, v16.s[3]
-  smlal2 v28.2d, v17.4s, v16.s[2]
-  smlal v28.2d, v8.2s, v16.s[1]
-  smlal2 v28.2d, v8.4s, v16.s[0]
-  ldr q30, [x3, #0]
-  smlal v28.2d, v29.2s, v26.s[3]
-  smlal2 v28.2d, v29.4s, v26.s[2]
-  mla v22.4s, v5.4s, v30.4s
-  smlal v28.2d, v12.2s, v26.s[1]
-  smlal2 v28.2d, v12.4s, v26.s[0]
-  smlal v28.2d, v7.2s, v3.s[3]
-  str q22, [sp, #752]
-  smlal2 v28.2d, v7.4s, v3.s[2]
-  smlal v28.2d, v18.2s, v3.s[1]
-  smlal2 v28.2d, v18.4s, v3.s[0]
-  dup v30.2d, x10
-  dup v18.2d, x4
-  smlal v30.2d, v20.2s, v22.2s
-  ssra v28.2d, v15.2d, #27
-  smlal2 v18.2d, v21.4s, v22.4s
-  smlal2 v30.2d, v20.4s, v27.4s
-  smlal v18.2d, v21.2s, v22.2s
-  str q28, [sp, #656]
-  uzp1 v5.4s, v15.4s, v28.4s
-  bic v5.4s, #248, lsl #24
-  dup v15.2d, x7
-  str q5, [sp, #640]
-  smlal2 v15.2d, v20.4s, v22.4s
-  smlal v30.2d, v4.2s, v27.2s
-  smlal2 v18.2d, v1.4s, v27.4s
-  smlal v15.2d, v4.2s, v22.2s
-  dup v5.2d, x8
-  smlal2 v30.2d, v4.4s, v10.4s
-  smlal2 v5.2d, v1.4s, v22.4s
-  smlal v18.2d, v1.2s, v27.2s
-  smlal2 v15.2d, v4.4s, v27.4s
-  smlal v5.2d, v1.2s, v22.2s
-  ldr q21, [x1, #32]
-  ldr q3, [sp, #576]
-  add v28.4s, v21.4s, v21.4s
-  ldr q7, [x1, #48]
-  smlal v30.2d, v28.2s, v10.2s
-  ext v20.16b, v28.16b, v28.16b, #8
-  smlal v15.2d, v28.2s, v27.2s
-  smlal2 v18.2d, v20.4s, v10.4s
-  smlal2 v5.2d, v20.4s, v27.4s
-  smlal2 v30.2d, v28.4s, v3.4s
-  smlal v18.2d, v20.2s, v10.2s
-  smlal2 v15.2d, v28.4s, v10.4s
-  smlal v5.2d, v20.2s, v27.2s
-  add v12.4s, v7.4s, v7.4s
-  smlal2 v18.2d, v31.4s, v3.4s
-  smlal v30.2d, v12.2s, v3.2s
-  smlal v15.2d, v12.2s, v10.2s
-  smlal2 v5.2d, v31.4s, v10.4s
-  ldr q1, [sp, #464]
-  smlal v18.2d, v31.2s, v3.2s
-  smlal2 v15.2d, v12.4s, v3.4s
-  smlal2 v30.2d, v12.4s, v1.4s
-  smlal v5.2d, v31.2s, v10.2s
-  smlal v30.2d, v11.2s, v1.2s
-  ext v21.16b, v11.16b, v11.16b, #8
-  smlal v15.2d, v11.2s, v3.2s
-  smlal2 v18.2d, v21.4s, v1.4s
-  smlal2 v5.2d, v21.4s, v3.4s
-  ldr q7, [sp, #480]
-  smlal v18.2d, v21.2s, v1.2s
-  smlal2 v15.2d, v11.4s, v1.4s
-  smlal2 v30.2d, v11.4s, v7.4s
-  smlal v5.2d, v21.2s, v3.2s
-  ldr q27, [x1, #80]
-  smlal2 v18.2d, v19.4s, v7.4s
-  smlal2 v5.2d, v19.4s, v1.4s
-  add v20.4s, v27.4s, v27.4s
-  ldr q10, [sp, #592]
-  smlal v30.2d, v20.2s, v7.2s
-  smlal v15.2d, v20.2s, v1.2s
-  smlal2 v30.2d, v20.4s, v10.4s
-  smlal v18.2d, v19.2s, v7.2s
-  smlal2 v15.2d, v20.4s, v7.4s
-  smlal v5.2d, v19.2s, v1.2s
-  ldr q31, [x1, #96]
-  ldr q27, [sp, #352]
-  add v12.4s, v31.4s, v31.4s
-  ldr q3, [x1, #112]
-  smlal v30.2d, v12.2s, v10.2s
-  ext v11.16b, v12.16b, v12.16b, #8
-  smlal v15.2d, v12.2s, v7.2s
-  smlal2 v18.2d, v11.4s, v10.4s
-  smlal2 v5.2d, v11.4s, v7.4s
-  smlal2 v30.2d, v12.4s, v27.4s
-  smlal v18.2d, v11.2s, v10.2s
-  smlal2 v15.2d, v12.4s, v10.4s
-  smlal v5.2d, v11.2s, v7.2s
-  add v21.4s, v3.4s, v3.4s
-  ldr q31, [sp, #368]
-  smlal v30.2d, v21.2s, v27.2s
-  ext v20.16b, v21.16b, v21.16b, #8
-  smlal v15.2d, v21.2s, v10.2s
-  smlal2 v18.2d, v20.4s, v27.4s
-  smull x10, w6, w21
-  smlal2 v5.2d, v20.4s, v10.4s
-  ldr w17, [sp, #400]
-  smlal2 v30.2d, v21.4s, v31.4s
-  ldr w19, [x1, #292]
-  smlal v18.2d, v20.2s, v27.2s
-  smlal2 v15.2d, v21.4s, v27.4s
-  smlal v5.2d, v20.2s, v10.2s
-  smaddl x10, w17, w19, x10
-  ldr q1, [x1, #128]
-  ldr q3, [sp, #384]
-  add v19.4s, v1.4s, v1.4s
-  smull x4, w17, w21
-  ldr q7, [x1, #144]
-  smlal v30.2d, v19.2s, v31.2s
-  ldr w9, [x1, #284]
-  ext v12.16b, v19.16b, v19.16b, #8
-  smaddl x4, w20, w19, x4
-  smlal v15.2d, v19.2s, v27.2s
-  smlal2 v18.2d, v12.4s, v31.4s
-  smaddl x10, w20, w9, x10
-  smlal2 v5.2d, v12.4s, v27.4s
-  smull x7, w20, w21
-  smlal2 v30.2d, v19.4s, v3.4s
-  ldr w8, [x1, #276]
-  smlal v18.2d, v12.2s, v31.2s
-  smaddl x4, w13, w9, x4
-  smlal2 v15.2d, v19.4s, v31.4s
-  smaddl x7, w13, w19, x7
-  smlal v5.2d, v12.2s, v27.2s
-  smaddl x10, w13, w8, x10
-  smlal v30.2d, v7.2s, v3.2s
-  smull x6, w13, w21
-  add v21.4s, v7.4s, v7.4s
-  ldr w17, [x1, #268]
-  ldr q1, [x3, #112]
-  ext v11.16b, v21.16b, v21.16b, #8
-  smaddl x10, w14, w17, x10
-  smlal v15.2d, v21.2s, v31.2s
-  smaddl x4, w14, w8, x4
-  smlal2 v18.2d, v11.4s, v3.4s
-  smaddl x7, w14, w9, x7
-  smlal2 v5.2d, v11.4s, v31.4s
-  smaddl x6, w14, w19, x6
-  smlal2 v15.2d, v7.4s, v3.4s
-  ldr w20, [sp, #208]
-  smlal v5.2d, v11.2s, v31.2s
-  ldr w13, [x1, #260]
-  smlal v30.2d, v24.2s, v1.s[0]
-  smlal2 v30.2d, v24.4s, v23.s[3]
-  smaddl x4, w20, w17, x4
-  smlal v30.2d, v25.2s, v23.s[2]
-  smaddl x10, w20, w13, x10
-  smlal2 v30.2d, v25.4s, v23.s[1]
-  smaddl x7, w20, w8, x7
-  smlal v30.2d, v13.2s, v23.s[0]
-  smaddl x6, w20, w9, x6
-  smlal2 v30.2d, v13.4s, v6.s[3]
-  ldr w19, [x1, #252]
-  smlal v30.2d, v14.2s, v6.s[2]
-  smaddl x4, w24, w13, x4
-  smlal2 v30.2d, v14.4s, v6.s[1]
-  smaddl x7, w24, w17, x7
-  smlal v30.2d, v2.2s, v6.s[0]
-  smaddl x10, w24, w19, x10
-  smlal2 v30.2d, v2.4s, v9.s[3]
-  smaddl x6, w24, w8, x6
-  smlal v30.2d, v0.2s, v9.s[2]
-  ldr w9, [x1, #244]
-  smlal2 v30.2d, v0.4s, v9.s[1]
-  smaddl x4, w22, w19, x4
-  smlal v30.2d, v17.2s, v9.s[0]
-  smaddl x7, w22, w13, x7
-  smlal2 v30.2d, v17.4s, v16.s[3]
-  smaddl x10, w22, w9, x10
-  smlal v30.2d, v8.2s, v16.s[2]
-  smaddl x6, w22, w17, x6
-  smlal2 v30.2d, v8.4s, v16.s[1]
-  ldr w8, [x1, #236]
-  smlal v30.2d, v29.2s, v16.s[0]
-  smlal2 v30.2d, v29.4s, v26.s[3]
-  smaddl x4, w26, w9, x4
-  ldr q3, [sp, #224]
-  ldr q7, [sp, #288]
-  smlal v30.2d, v3.2s, v26.s[2]
-  smaddl x10, w26, w8, x10
-  smlal2 v30.2d, v3.4s, v26.s[1]
-  smaddl x7, w26, w19, x7
-  smlal v30.2d, v7.2s, v26.s[0]
-  smaddl x6, w26, w13, x6
-  ldr q31, [x3, #16]
-  ldr q11, [sp, #336]
-  smlal2 v30.2d, v7.4s, v31.s[3]
-  ldr w17, [sp, #432]
-  ldr q21, [sp, #416]
-  smlal v30.2d, v11.2s, v31.s[2]
-  ldr w22, [x1, #228]
-  smlal2 v30.2d, v11.4s, v31.s[1]
-  smaddl x4, w17, w8, x4
-  smlal v30.2d, v21.2s, v31.s[0]
-  smaddl x7, w17, w9, x7
-  ldr q27, [sp, #656]
-  smlal v18.2d, v24.2s, v1.s[1]
-  smaddl x10, w17, w22, x10
-  smlal2 v18.2d, v24.4s, v1.s[0]
-  smaddl x6, w17, w19, x6
-  ssra v30.2d, v27.2d, #27
-  ldr w13, [x1, #220]
-  smlal v18.2d, v25.2s, v23.s[3]
-  smaddl x4, w28, w22, x4
-  smlal2 v18.2d, v25.4s, v23.s[2]
-  smaddl x7, w28, w8, x7
-  smlal v18.2d, v13.2s, v23.s[1]
-  smaddl x10, w28, w13, x10
-  smlal2 v18.2d, v13.4s, v23.s[0]
-  smaddl x6, w28, w9, x6
-  smlal v18.2d, v14.2s, v6.s[3]
-  ldr w19, [x1, #212]
-  smlal2 v18.2d, v14.4s, v6.s[2]
-  smaddl x4, w11, w13, x4
-  smlal v18.2d, v2.2s, v6.s[1]
-  smaddl x7, w11, w22, x7
-  smlal2 v18.2d, v2.4s, v6.s[0]
-  smaddl x10, w11, w19, x10
-  smlal v18.2d, v0.2s, v9.s[3]
-  smaddl x6, w11, w8, x6
-  smlal2 v18.2d, v0.4s, v9.s[2]
-  smaddl x10, w12, w25, x10
-  smlal v18.2d, v17.2s, v9.s[1]
-  smaddl x4, w12, w19, x4
-  smlal2 v18.2d, v17.4s, v9.s[0]
-  smaddl x7, w12, w13, x7
-  smlal v18.2d, v8.2s, v16.s[3]
-  smaddl x6, w12, w22, x6
-  smlal2 v18.2d, v8.4s, v16.s[2]
-  ldr w8, [sp, #624]
-  smlal v18.2d, v29.2s, v16.s[1]
-  ldr w9, [x1, #196]
-  smlal2 v18.2d, v29.4s, v16.s[0]
-  smlal v18.2d, v3.2s, v26.s[3]
-  smaddl x4, w8, w25, x4
-  smlal2 v18.2d, v3.4s, v26.s[2]
-  smaddl x10, w8, w9, x10
-  smlal v18.2d, v7.2s, v26.s[1]
-  smaddl x7, w8, w19, x7
-  smlal2 v18.2d, v7.4s, v26.s[0]
-  smaddl x6, w8, w13, x6
-  smlal v18.2d, v11.2s, v31.s[3]
-  ldr w22, [x1, #188]
-  smlal2 v18.2d, v11.4s, v31.s[2]
-  smaddl x4, w15, w9, x4
-  smlal v18.2d, v21.2s, v31.s[1]
-  smaddl x7, w15, w25, x7
-  smlal2 v18.2d, v21.4s, v31.s[0]
-  smaddl x10, w15, w22, x10
-  smlal2 v15.2d, v24.4s, v1.s[1]
-  smaddl x6, w15, w19, x6
-  smlal v15.2d, v25.2s, v1.s[0]
-  smaddl x10, w30, w23, x10
-  smlal2 v15.2d, v25.4s, v23.s[3]
-  smaddl x4, w30, w22, x4
-  srsra v18.2d, v30.2d, #27
-  smaddl x7, w30, w9, x7
-  smlal v15.2d, v13.2s, v23.s[2]
-  smaddl x6, w30, w25, x6
-  smlal2 v15.2d, v13.4s, v23.s[1]
-  smaddl x10, w5, w27, x10
-  smlal v15.2d, v14.2s, v23.s[0]
-  smaddl x4, w5, w23, x4
-  uzp1 v27.4s, v30.4s, v18.4s
-  smaddl x7, w5, w22, x7
-  smlal2 v15.2d, v14.4s, v6.s[3]
-  smaddl x6, w5, w9, x6
-  shl v12.4s, v27.4s, #5
-  ldr w25, [x1, #160]
-  smlal v15.2d, v2.2s, v6.s[2]
-  sshr v19.4s, v12.4s, #5
-  smlal2 v15.2d, v2.4s, v6.s[1]
-  sub w19, w25, w16
-  str q19, [sp, #720]
-  smlal v15.2d, v0.2s, v6.s[0]
-  smaddl x10, w19, w16, x10
-  smlal2 v15.2d, v0.4s, v9.s[3]
-  add w30, w19, w19
-  smlal v15.2d, v17.2s, v9.s[2]
-  str w30, [sp, #768]
-  smlal2 v15.2d, v17.4s, v9.s[1]
-  smaddl x4, w30, w27, x4
-  smlal v15.2d, v8.2s, v9.s[0]
-  smaddl x7, w30, w23, x7
-  smlal2 v15.2d, v8.4s, v16.s[3]
-  smaddl x6, w30, w22, x6
-  smlal v15.2d, v29.2s, v16.s[2]
-  ldr w25, [x1, #168]
-  smlal2 v15.2d, v29.4s, v16.s[1]
-  smlal v15.2d, v3.2s, v16.s[0]
-  smlal2 v15.2d, v3.4s, v26.s[3]
-  sub w16, w25, w27
-  smlal v15.2d, v7.2s, v26.s[2]
-  smaddl x7, w16, w27, x7
-  smlal2 v15.2d, v7.4s, v26.s[1]
-  smlal v15.2d, v11.2s, v26.s[0]
-  add w19, w16, w16
-  smlal2 v15.2d, v11.4s, v31.s[3]
-  smaddl x6, w19, w23, x6
-  smlal v15.2d, v21.2s, v31.s[2]
-  smlal2 v15.2d, v21.4s, v31.s[1]
-  ldr q30, [sp, #448]
-  smlal v5.2d, v25.2s, v1.s[1]
-  smlal2 v5.2d, v25.4s, v1.s[0]
-  smlal v15.2d, v30.2s, v31.s[0]
-  smlal v5.2d, v13.2s, v23.s[3]
-  smlal2 v5.2d, v13.4s, v23.s[2]
-  smlal v5.2d, v14.2s, v23.s[1]
-  srsra v15.2d, v18.2d, #27
-  smlal2 v5.2d, v14.4s, v23.s[0]
-  smlal v5.2d, v2.2s, v6.s[3]
-  smlal2 v5.2d, v2.4s, v6.s[2]
-  smlal v5.2d, v0.2s, v6.s[1]
-  smlal2 v5.2d, v0.4s, v6.s[0]
-  smlal v5.2d, v17.2s, v9.s[3]
-  smlal2 v5.2d, v17.4s, v9.s[2]
-  smlal v5.2d, v8.2s, v9.s[1]
-  smlal2 v5.2d, v8.4s, v9.s[0]
-  smlal v5.2d, v29.2s, v16.s[3]
-  smlal2 v5.2d, v29.4s, v16.s[2]
-  smlal v5.2d, v3.2s, v16.s[1]
-  smlal2 v5.2d, v3.4s, v16.s[0]
-  smlal v5.2d, v7.2s, v26.s[3]
-  smlal2 v5.2d, v7.4s, v26.s[2]
-  smlal v5.2d, v11.2s, v26.s[1]
-  smlal2 v5.2d, v11.4s, v26.s[0]
-  smlal v5.2d, v21.2s, v31.s[3]
-  smlal2 v5.2d, v21.4s, v31.s[2]
-  smlal v5.2d, v30.2s, v31.s[1]
-  smlal2 v5.2d, v30.4s, v31.s[0]
-  dup v18.2d, x10
-  dup v30.2d, x6
-  smlal2 v18.2d, v4.4s, v22.4s
-  srsra v5.2d, v15.2d, #27
-  smlal v18.2d, v28.2s, v22.2s
-  ldr q4, [x1, #48]
-  str q5, [sp, #736]
-  uzp1 v27.4s, v15.4s, v5.4s
-  dup v15.2d, x4
-  shl v12.4s, v27.4s, #5
-  ext v27.16b, v28.16b, v28.16b, #8
-  sshr v24.4s, v12.4s, #5
-  smlal2 v15.2d, v27.4s, v22.4s
-  str q24, [x0, #0]
-  ldr q12, [sp, #672]
-  smlal v15.2d, v27.2s, v22.2s
-  dup v24.2d, x7
-  smlal2 v18.2d, v28.4s, v12.4s
-  smlal2 v24.2d, v28.4s, v22.4s
-  add v19.4s, v4.4s, v4.4s
-  ldr q31, [sp, #688]
-  smlal v18.2d, v19.2s, v12.2s
-  ext v5.16b, v19.16b, v19.16b, #8
-  smlal v24.2d, v19.2s, v22.2s
-  smlal2 v15.2d, v5.4s, v12.4s
-  smlal2 v30.2d, v5.4s, v22.4s
-  smlal2 v18.2d, v19.4s, v31.4s
-  smlal v15.2d, v5.2s, v12.2s
-  smlal2 v24.2d, v19.4s, v12.4s
-  smlal v30.2d, v5.2s, v22.2s
-  ldr q27, [x1, #64]
-  ldr q4, [sp, #576]
-  add v21.4s, v27.4s, v27.4s
-  ldr q11, [x1, #80]
-  smlal v18.2d, v21.2s, v31.2s
-  ext v28.16b, v21.16b, v21.16b, #8
-  smlal v24.2d, v21.2s, v12.2s
-  smlal2 v15.2d, v28.4s, v31.4s
-  smlal2 v30.2d, v28.4s, v12.4s
-  smlal2 v18.2d, v21.4s, v4.4s
-  smlal v15.2d, v28.2s, v31.2s
-  smlal2 v24.2d, v21.4s, v31.4s
-  smlal v30.2d, v28.2s, v12.2s
-  add v26.4s, v11.4s, v11.4s
-  ldr q5, [sp, #464]
-  smlal v18.2d, v26.2s, v4.2s
-  ext v19.16b, v26.16b, v26.16b, #8
-  smlal v24.2d, v26.2s, v31.2s
-  smlal2 v15.2d, v19.4s, v4.4s
-  smlal2 v30.2d, v19.4s, v31.4s
-  smlal2 v18.2d, v26.4s, v5.4s
-  smlal v15.2d, v19.2s, v4.2s
-  smlal2 v24.2d, v26.4s, v4.4s
-  smlal v30.2d, v19.2s, v31.2s
-  ldr q27, [x1, #96]
-  ldr q11, [sp, #480]
-  add v22.4s, v27.4s, v27.4s
-  ldr q12, [x1, #112]
-  smlal v18.2d, v22.2s, v5.2s
-  ext v21.16b, v22.16b, v22.16b, #8
-  smlal v24.2d, v22.2s, v4.2s
-  smlal2 v15.2d, v21.4s, v5.4s
-  smlal2 v30.2d, v21.4s, v4.4s
-  smlal2 v18.2d, v22.4s, v11.4s
-  smlal v15.2d, v21.2s, v5.2s
-  smlal2 v24.2d, v22.4s, v5.4s
-  smlal v30.2d, v21.2s, v4.2s
-  add v28.4s, v12.4s, v12.4s
-  smlal2 v15.2d, v20.4s, v11.4s
-  smlal v18.2d, v28.2s, v11.2s
-  smlal v24.2d, v28.2s, v5.2s
-  smlal2 v30.2d, v20.4s, v5.4s
-  smlal2 v18.2d, v28.4s, v10.4s
-  smlal v15.2d, v20.2s, v11.2s
-  smlal2 v24.2d, v28.4s, v11.4s
-  smlal v30.2d, v20.2s, v5.2s
-  ldr q27, [x1, #128]
-  ldr q12, [sp, #352]
-  add v31.4s, v27.4s, v27.4s
-  ldr q4, [x1, #144]
-  smlal v18.2d, v31.2s, v10.2s
-  ext v22.16b, v31.16b, v31.16b, #8
-  smlal v24.2d, v31.2s, v11.2s
-  smlal2 v15.2d, v22.4s, v10.4s
-  smlal2 v30.2d, v22.4s, v11.4s
-  smlal2 v18.2d, v31.4s, v12.4s
-  smlal v15.2d, v22.2s, v10.2s
-  smlal2 v24.2d, v31.4s, v10.4s
-  smlal v30.2d, v22.2s, v11.2s
-  add v21.4s, v4.4s, v4.4s
-  ldr q27, [sp, #368]
-  smlal v18.2d, v21.2s, v12.2s
-  ext v28.16b, v21.16b, v21.16b, #8
-  smlal v24.2d, v21.2s, v10.2s
-  smlal2 v15.2d, v28.4s, v12.4s
-  smlal2 v30.2d, v28.4s, v10.4s
-  smlal2 v18.2d, v21.4s, v27.4s
-  smlal v15.2d, v28.2s, v12.2s
-  smlal2 v24.2d, v21.4s, v12.4s
-  smlal v30.2d, v28.2s, v10.2s
-  ldr q5, [x1, #160]
-  ldr q4, [x3, #32]
-  smlal v18.2d, v5.2s, v27.2s
-  smull x10, w14, w21
-  add v31.4s, v5.4s, v5.4s
-  ldr w25, [x1, #292]
-  smlal2 v18.2d, v25.4s, v1.s[1]
-  smull x27, w20, w21
-  ext v20.16b, v31.16b, v31.16b, #8
-  smlal v24.2d, v31.2s, v12.2s
-  smaddl x10, w20, w25, x10
-  smlal2 v15.2d, v20.4s, v27.4s
-  ldr w4, [x1, #284]
-  smlal2 v30.2d, v20.4s, v12.4s
-  smaddl x27, w24, w25, x27
-  smlal2 v24.2d, v5.4s, v27.4s
-  smull x16, w24, w21
-  smlal v30.2d, v20.2s, v12.2s
-  smaddl x10, w24, w4, x10
-  smlal v18.2d, v13.2s, v1.s[0]
-  ldr w7, [sp, #320]
-  smlal2 v18.2d, v13.4s, v23.s[3]
-  ldr w6, [x1, #276]
-  smlal v18.2d, v14.2s, v23.s[2]
-  smlal2 v18.2d, v14.4s, v23.s[1]
-  smaddl x27, w7, w4, x27
-  smlal v18.2d, v2.2s, v23.s[0]
-  smaddl x10, w7, w6, x10
-  smlal2 v18.2d, v2.4s, v6.s[3]
-  smaddl x16, w7, w25, x16
-  smlal v18.2d, v0.2s, v6.s[2]
-  smull x14, w7, w21
-  smlal2 v18.2d, v0.4s, v6.s[1]
-  ldr w20, [x1, #268]
-  smlal v18.2d, v17.2s, v6.s[0]
-  smaddl x27, w26, w6, x27
-  smlal2 v18.2d, v17.4s, v9.s[3]
-  smaddl x16, w26, w4, x16
-  smlal v18.2d, v8.2s, v9.s[2]
-  smaddl x10, w26, w20, x10
-  smlal2 v18.2d, v8.4s, v9.s[1]
-  smaddl x14, w26, w25, x14
-  smlal v18.2d, v29.2s, v9.s[0]
-  ldr w24, [x1, #260]
-  smlal2 v18.2d, v29.4s, v16.s[3]
-  smaddl x27, w17, w20, x27
-  smlal v18.2d, v3.2s, v16.s[2]
-  smaddl x16, w17, w6, x16
-  smlal2 v18.2d, v3.4s, v16.s[1]
-  smaddl x10, w17, w24, x10
-  smlal v18.2d, v7.2s, v16.s[0]
-  smaddl x14, w17, w4, x14
-  smlal2 v18.2d, v7.4s, v4.s[3]
-  ldr w7, [x1, #252]
-  ldr q5, [sp, #336]
-  ldr q27, [sp, #416]
-  smlal v18.2d, v5.2s, v4.s[2]
-  smaddl x10, w28, w7, x10
-  smlal2 v18.2d, v5.4s, v4.s[1]
-  smaddl x27, w28, w24, x27
-  smlal v18.2d, v27.2s, v4.s[0]
-  smaddl x16, w28, w20, x16
-  ldr q25, [x3, #16]
-  ldr q12, [sp, #448]
-  smlal2 v18.2d, v27.4s, v25.s[3]
-  smaddl x14, w28, w6, x14
-  ldr q20, [sp, #512]
-  smlal v18.2d, v12.2s, v25.s[2]
-  ldr w4, [x1, #244]
-  smlal2 v18.2d, v12.4s, v25.s[1]
-  smaddl x27, w11, w7, x27
-  smlal v18.2d, v20.2s, v25.s[0]
-  smaddl x16, w11, w24, x16
-  ldr q31, [sp, #736]
-  smlal v15.2d, v13.2s, v1.s[1]
-  smaddl x10, w11, w4, x10
-  smlal2 v15.2d, v13.4s, v1.s[0]
-  smaddl x14, w11, w20, x14
-  srsra v18.2d, v31.2d, #27
-  ldr w6, [x1, #236]
-  smlal v15.2d, v14.2s, v23.s[3]
-  smaddl x27, w12, w4, x27
-  smlal2 v15.2d, v14.4s, v23.s[2]
-  smaddl x16, w12, w7, x16
-  smlal v15.2d, v2.2s, v23.s[1]
-  smaddl x10, w12, w6, x10
-  smlal2 v15.2d, v2.4s, v23.s[0]
-  smaddl x14, w12, w24, x14
-  smlal v15.2d, v0.2s, v6.s[3]
-  ldr w20, [x1, #228]
-  smlal2 v15.2d, v0.4s, v6.s[2]
-  smaddl x27, w8, w6, x27
-  smlal v15.2d, v17.2s, v6.s[1]
-  smaddl x16, w8, w4, x16
-  smlal2 v15.2d, v17.4s, v6.s[0]
-  smaddl x10, w8, w20, x10
-  smlal v15.2d, v8.2s, v9.s[3]
-  smaddl x14, w8, w7, x14
-  smlal2 v15.2d, v8.4s, v9.s[2]
-  smaddl x10, w15, w13, x10
-  smlal v15.2d, v29.2s, v9.s[1]
-  smaddl x27, w15, w20, x27
-  smlal2 v15.2d, v29.4s, v9.s[0]
-  smaddl x16, w15, w6, x16
-  smlal v15.2d, v3.2s, v16.s[3]
-  smaddl x14, w15, w4, x14
-  smlal2 v15.2d, v3.4s, v16.s[2]
-  ldr w7, [sp, #704]
-  smlal v15.2d, v7.2s, v16.s[1]
-  ldr w24, [x1, #212]
-  smlal2 v15.2d, v7.4s, v16.s[0]
-  smlal v15.2d, v5.2s, v4.s[3]
-  smaddl x27, w7, w13, x27
-  smlal2 v15.2d, v5.4s, v4.s[2]
-  smaddl x10, w7, w24, x10
-  smlal v15.2d, v27.2s, v4.s[1]
-  smaddl x16, w7, w20, x16
-  smlal2 v15.2d, v27.4s, v4.s[0]
-  smaddl x14, w7, w6, x14
-  smlal v15.2d, v12.2s, v25.s[3]
-  ldr w4, [x1, #204]
-  smlal2 v15.2d, v12.4s, v25.s[2]
-  smaddl x27, w5, w24, x27
-  smlal v15.2d, v20.2s, v25.s[1]
-  smaddl x16, w5, w13, x16
-  smlal2 v15.2d, v20.4s, v25.s[0]
-  smaddl x10, w5, w4, x10
-  smlal2 v24.2d, v13.4s, v1.s[1]
-  smaddl x14, w5, w20, x14
-  smlal v24.2d, v14.2s, v1.s[0]
-  smaddl x10, w30, w9, x10
-  smlal2 v24.2d, v14.4s, v23.s[3]
-  smaddl x27, w30, w4, x27
-  srsra v15.2d, v18.2d, #27
-  smaddl x16, w30, w24, x16
-  smlal v24.2d, v2.2s, v23.s[2]
-  smaddl x14, w30, w13, x14
-  smlal2 v24.2d, v2.4s, v23.s[1]
-  smaddl x10, w19, w22, x10
-  smlal v24.2d, v0.2s, v23.s[0]
-  smaddl x27, w19, w9, x27
-  uzp1 v31.4s, v18.4s, v15.4s
-  smaddl x16, w19, w4, x16
-  smlal2 v24.2d, v0.4s, v6.s[3]
-  smaddl x14, w19, w24, x14
-  shl v10.4s, v31.4s, #5
-  smlal v24.2d, v17.2s, v6.s[2]
-  ldr w13, [x1, #176]
-  sshr v28.4s, v10.4s, #5
-  smlal2 v24.2d, v17.4s, v6.s[1]
-  str q28, [x0, #16]
-  sub w20, w13, w23
-  smlal v24.2d, v8.2s, v6.s[0]
-  smaddl x10, w20, w23, x10
-  smlal2 v24.2d, v8.4s, v9.s[3]
-  add w30, w20, w20
-  smlal v24.2d, v29.2s, v9.s[2]
-  str w30, [sp, #800]
-  smlal2 v24.2d, v29.4s, v9.s[1]
-  smaddl x27, w30, w22, x27
-  smlal v24.2d, v3.2s, v9.s[0]
-  smaddl x16, w30, w9, x16
-  smlal2 v24.2d, v3.4s, v16.s[3]
-  smaddl x14, w30, w4, x14
-  smlal v24.2d, v7.2s, v16.s[2]
-  smlal2 v24.2d, v7.4s, v16.s[1]
-  smlal v24.2d, v5.2s, v16.s[0]
-  ldr w13, [x1, #184]
-  smlal2 v24.2d, v5.4s, v4.s[3]
-  smlal v24.2d, v27.2s, v4.s[2]
-  smlal2 v24.2d, v27.4s, v4.s[1]
-  sub w23, w13, w22
-  smlal v24.2d, v12.2s, v4.s[0]
-  smaddl x16, w23, w22, x16
-  smlal2 v24.2d, v12.4s, v25.s[3]
-  smlal v24.2d, v20.2s, v25.s[2]
-  smlal2 v24.2d, v20.4s, v25.s[1]
-  ldr q18, [sp, #544]
-  smlal v30.2d, v14.2s, v1.s[1]
-  add w20, w23, w23
-  smlal2 v30.2d, v14.4s, v1.s[0]
-  smaddl x14, w20, w9, x14
-  smlal v24.2d, v18.2s, v25.s[0]
-  smlal v30.2d, v2.2s, v23.s[3]
-  smlal2 v30.2d, v2.4s, v23.s[2]
-  smlal v30.2d, v0.2s, v23.s[1]
-  srsra v24.2d, v15.2d, #27
-  smlal2 v30.2d, v0.4s, v23.s[0]
-  smlal v30.2d, v17.2s, v6.s[3]
-  smlal2 v30.2d, v17.4s, v6.s[2]
-  smlal v30.2d, v8.2s, v6.s[1]
-  smlal2 v30.2d, v8.4s, v6.s[0]
-  smlal v30.2d, v29.2s, v9.s[3]
-  smlal2 v30.2d, v29.4s, v9.s[2]
-  smlal v30.2d, v3.2s, v9.s[1]
-  smlal2 v30.2d, v3.4s, v9.s[0]
-  smlal v30.2d, v7.2s, v16.s[3]
-  smlal2 v30.2d, v7.4s, v16.s[2]
-  smlal v30.2d, v5.2s, v16.s[1]
-  smlal2 v30.2d, v5.4s, v16.s[0]
-  smlal v30.2d, v27.2s, v4.s[3]
-  smlal2 v30.2d, v27.4s, v4.s[2]
-  smlal v30.2d, v12.2s, v4.s[1]
-  smlal2 v30.2d, v12.4s, v4.s[0]
-  smlal v30.2d, v20.2s, v25.s[3]
-  smlal2 v30.2d, v20.4s, v25.s[2]
-  smlal v30.2d, v18.2s, v25.s[1]
-  smlal2 v30.2d, v18.4s, v25.s[0]
-  dup v13.2d, x10
-  ldr q15, [x1, #48]
-  srsra v30.2d, v24.2d, #27
-  ldr q25, [sp, #752]
-  add v18.4s, v15.4s, v15.4s
-  str q30, [sp, #784]
-  uzp1 v31.4s, v24.4s, v30.4s
-  smlal2 v13.2d, v18.4s, v25.4s
-  shl v10.4s, v31.4s, #5
-  ldr q20, [x1, #64]
-  sshr v28.4s, v10.4s, #5
-  dup v24.2d, x27
-  str q28, [x0, #32]
-  add v12.4s, v20.4s, v20.4s
-  ldr q10, [sp, #672]
-  smlal v13.2d, v12.2s, v25.2s
-  ext v31.16b, v12.16b, v12.16b, #8
-  smlal2 v13.2d, v12.4s, v10.4s
-  smlal2 v24.2d, v31.4s, v25.4s
-  smlal v24.2d, v31.2s, v25.2s
-  dup v28.2d, x16
-  smlal v13.2d, v26.2s, v10.2s
-  smlal2 v28.2d, v12.4s, v25.4s
-  smlal2 v24.2d, v19.4s, v10.4s
-  smlal v28.2d, v26.2s, v25.2s
-  dup v18.2d, x14
-  ldr q15, [sp, #688]
-  smlal2 v18.2d, v19.4s, v25.4s
-  smlal v24.2d, v19.2s, v10.2s
-  smlal2 v13.2d, v26.4s, v15.4s
-  smlal2 v28.2d, v26.4s, v10.4s
-  smlal v18.2d, v19.2s, v25.2s
-  ldr q20, [x1, #96]
-  ldr q30, [sp, #576]
-  add v31.4s, v20.4s, v20.4s
-  ldr q4, [x1, #112]
-  smlal v13.2d, v31.2s, v15.2s
-  ext v12.16b, v31.16b, v31.16b, #8
-  smlal v28.2d, v31.2s, v10.2s
-  smlal2 v24.2d, v12.4s, v15.4s
-  smlal2 v18.2d, v12.4s, v10.4s
-  smlal2 v13.2d, v31.4s, v30.4s
-  smlal v24.2d, v12.2s, v15.2s
-  smlal2 v28.2d, v31.4s, v15.4s
-  smlal v18.2d, v12.2s, v10.2s
-  add v27.4s, v4.4s, v4.4s
-  ldr q19, [sp, #464]
-  smlal v13.2d, v27.2s, v30.2s
-  ext v26.16b, v27.16b, v27.16b, #8
-  smlal v28.2d, v27.2s, v15.2s
-  smlal2 v24.2d, v26.4s, v30.4s
-  smlal2 v18.2d, v26.4s, v15.4s
-  smlal2 v13.2d, v27.4s, v19.4s
-  smlal v24.2d, v26.2s, v30.2s
-  smlal2 v28.2d, v27.4s, v30.4s
-  smlal v18.2d, v26.2s, v15.2s
-  ldr q20, [x1, #128]
-  smlal2 v24.2d, v22.4s, v19.4s
-  smlal2 v18.2d, v22.4s, v30.4s
-  add v25.4s, v20.4s, v20.4s
-  smlal v24.2d, v22.2s, v19.2s
-  smlal v13.2d, v25.2s, v19.2s
-  smlal v28.2d, v25.2s, v30.2s
-  smlal2 v13.2d, v25.4s, v11.4s
-  smlal2 v28.2d, v25.4s, v19.4s
-  smlal v18.2d, v22.2s, v30.2s
-  smlal v13.2d, v21.2s, v11.2s
-  ext v4.16b, v21.16b, v21.16b, #8
-  smlal v28.2d, v21.2s, v19.2s
-  smlal2 v24.2d, v4.4s, v11.4s
-  smlal2 v18.2d, v4.4s, v19.4s
-  ldr q20, [sp, #592]
-  smlal v24.2d, v4.2s, v11.2s
-  smlal2 v28.2d, v21.4s, v11.4s
-  smlal2 v13.2d, v21.4s, v20.4s
-  smlal v18.2d, v4.2s, v19.2s
-  ldr q15, [x1, #160]
-  ldr q30, [sp, #352]
-  add v26.4s, v15.4s, v15.4s
-  ldr q22, [x1, #176]
-  smlal v13.2d, v26.2s, v20.2s
-  ext v25.16b, v26.16b, v26.16b, #8
-  smlal v28.2d, v26.2s, v11.2s
-  smlal2 v24.2d, v25.4s, v20.4s
-  smlal2 v18.2d, v25.4s, v11.4s
-  smlal2 v13.2d, v26.4s, v30.4s
-  smlal v24.2d, v25.2s, v20.2s
-  smlal2 v28.2d, v26.4s, v20.4s
-  smlal v18.2d, v25.2s, v11.2s
-  smlal v13.2d, v22.2s, v30.2s
-  add v21.4s, v22.4s, v22.4s
-  smlal2 v13.2d, v14.4s, v1.s[1]
-  ext v27.16b, v21.16b, v21.16b, #8
-  smlal v28.2d, v21.2s, v20.2s
-  smlal2 v24.2d, v27.4s, v30.4s
-  smlal2 v18.2d, v27.4s, v20.4s
-  smlal2 v28.2d, v22.4s, v30.4s
-  smlal v18.2d, v27.2s, v20.2s
-  smlal v13.2d, v2.2s, v1.s[0]
-  smlal2 v13.2d, v2.4s, v23.s[3]
-  smlal v13.2d, v0.2s, v23.s[2]
-  smlal2 v13.2d, v0.4s, v23.s[1]
-  smull x10, w26, w21
-  smlal v13.2d, v17.2s, v23.s[0]
-  smaddl x10, w17, w25, x10
-  smlal2 v13.2d, v17.4s, v6.s[3]
-  smlal v13.2d, v8.2s, v6.s[2]
-  smull x13, w17, w21
-  smlal2 v13.2d, v8.4s, v6.s[1]
-  ldr w22, [x1, #284]
-  smlal v13.2d, v29.2s, v6.s[0]
-  smlal2 v13.2d, v29.4s, v9.s[3]
-  smlal v13.2d, v3.2s, v9.s[2]
-  smaddl x10, w28, w22, x10
-  smlal2 v13.2d, v3.4s, v9.s[1]
-  smaddl x13, w28, w25, x13
-  smlal v13.2d, v7.2s, v9.s[0]
-  smull x27, w28, w21
-  smlal2 v13.2d, v7.4s, v16.s[3]
-  ldr w23, [x1, #276]
-  smlal v13.2d, v5.2s, v16.s[2]
-  smaddl x13, w11, w22, x13
-  smlal2 v13.2d, v5.4s, v16.s[1]
-  smaddl x27, w11, w25, x27
-  ldr q15, [sp, #416]
-  ldr q22, [x3, #32]
-  smlal v13.2d, v15.2s, v16.s[0]
-  smaddl x10, w11, w23, x10
-  ldr q30, [sp, #448]
-  smlal2 v13.2d, v15.4s, v22.s[3]
-  smull x16, w11, w21
-  ldr q14, [sp, #512]
-  smlal v13.2d, v30.2s, v22.s[2]
-  ldr w14, [x1, #268]
-  smlal2 v13.2d, v30.4s, v22.s[1]
-  smaddl x13, w12, w23, x13
-  smlal v13.2d, v14.2s, v22.s[0]
-  smaddl x27, w12, w22, x27
-  ldr q20, [x3, #16]
-  ldr q27, [sp, #544]
-  smlal2 v13.2d, v14.4s, v20.s[3]
-  smaddl x10, w12, w14, x10
-  ldr q21, [sp, #608]
-  smlal v13.2d, v27.2s, v20.s[2]
-  smaddl x16, w12, w25, x16
-  smlal2 v13.2d, v27.4s, v20.s[1]
-  ldr w26, [x1, #260]
-  smlal v13.2d, v21.2s, v20.s[0]
-  smaddl x13, w8, w14, x13
-  ldr q11, [sp, #784]
-  smlal v24.2d, v2.2s, v1.s[1]
-  smaddl x10, w8, w26, x10
-  smlal2 v24.2d, v2.4s, v1.s[0]
-  smaddl x27, w8, w23, x27
-  srsra v13.2d, v11.2d, #27
-  smaddl x16, w8, w22, x16
-  smlal v24.2d, v0.2s, v23.s[3]
-  ldr w17, [x1, #252]
-  smlal2 v24.2d, v0.4s, v23.s[2]
-  smaddl x13, w15, w26, x13
-  smlal v24.2d, v17.2s, v23.s[1]
-  smaddl x27, w15, w14, x27
-  smlal2 v24.2d, v17.4s, v23.s[0]
-  smaddl x10, w15, w17, x10
-  smlal v24.2d, v8.2s, v6.s[3]
-  smaddl x16, w15, w23, x16
-  smlal2 v24.2d, v8.4s, v6.s[2]
-  ldr w28, [x1, #244]
-  smlal v24.2d, v29.2s, v6.s[1]
-  smaddl x13, w7, w17, x13
-  smlal2 v24.2d, v29.4s, v6.s[0]
-  smaddl x27, w7, w26, x27
-  smlal v24.2d, v3.2s, v9.s[3]
-  smaddl x10, w7, w28, x10
-  smlal2 v24.2d, v3.4s, v9.s[2]
-  smaddl x16, w7, w14, x16
-  smlal v24.2d, v7.2s, v9.s[1]
-  smaddl x10, w5, w6, x10
-  smlal2 v24.2d, v7.4s, v9.s[0]
-  smaddl x13, w5, w28, x13
-  smlal v24.2d, v5.2s, v16.s[3]
-  smaddl x27, w5, w17, x27
-  smlal2 v24.2d, v5.4s, v16.s[2]
-  smaddl x16, w5, w26, x16
-  smlal v24.2d, v15.2s, v16.s[1]
-  ldr w11, [sp, #768]
-  smlal2 v24.2d, v15.4s, v16.s[0]
-  ldr w14, [x1, #228]
-  smlal v24.2d, v30.2s, v22.s[3]
-  smlal2 v24.2d, v30.4s, v22.s[2]
-  smaddl x13, w11, w6, x13
-  smlal v24.2d, v14.2s, v22.s[1]
-  smaddl x10, w11, w14, x10
-  smlal2 v24.2d, v14.4s, v22.s[0]
-  smaddl x27, w11, w28, x27
-  smlal v24.2d, v27.2s, v20.s[3]
-  smaddl x16, w11, w17, x16
-  smlal2 v24.2d, v27.4s, v20.s[2]
-  ldr w26, [x1, #220]
-  smlal v24.2d, v21.2s, v20.s[1]
-  smaddl x13, w19, w14, x13
-  smlal2 v24.2d, v21.4s, v20.s[0]
-  smaddl x27, w19, w6, x27
-  smlal2 v28.2d, v2.4s, v1.s[1]
-  smaddl x10, w19, w26, x10
-  smlal v28.2d, v0.2s, v1.s[0]
-  smaddl x16, w19, w28, x16
-  smlal2 v28.2d, v0.4s, v23.s[3]
-  smaddl x10, w30, w24, x10
-  srsra v24.2d, v13.2d, #27
-  smaddl x13, w30, w26, x13
-  smlal v28.2d, v17.2s, v23.s[2]
-  smaddl x27, w30, w14, x27
-  smlal2 v28.2d, v17.4s, v23.s[1]
-  smaddl x16, w30, w6, x16
-  smlal v28.2d, v8.2s, v23.s[0]
-  smaddl x10, w20, w4, x10
-  uzp1 v11.4s, v13.4s, v24.4s
-  smaddl x13, w20, w24, x13
-  smlal2 v28.2d, v8.4s, v6.s[3]
-  smaddl x27, w20, w26, x27
-  shl v25.4s, v11.4s, #5
-  smaddl x16, w20, w14, x16
-  smlal v28.2d, v29.2s, v6.s[2]
-  ldr w6, [x1, #192]
-  sshr v26.4s, v25.4s, #5
-  smlal2 v28.2d, v29.4s, v6.s[1]
-  str q26, [x0, #48]
-  sub w28, w6, w9
-  smlal v28.2d, v3.2s, v6.s[0]
-  smaddl x10, w28, w9, x10
-  smlal2 v28.2d, v3.4s, v9.s[3]
-  add w30, w28, w28
-  smlal v28.2d, v7.2s, v9.s[2]
-  smaddl x13, w30, w4, x13
-  smlal2 v28.2d, v7.4s, v9.s[1]
-  smaddl x27, w30, w24, x27
-  smlal v28.2d, v5.2s, v9.s[0]
-  smaddl x16, w30, w26, x16
-  smlal2 v28.2d, v5.4s, v16.s[3]
-  smlal v28.2d, v15.2s, v16.s[2]
-  smlal2 v28.2d, v15.4s, v16.s[1]
-  smlal v28.2d, v30.2s, v16.s[0]
-  ldr w6, [x1, #200]
-  smlal2 v28.2d, v30.4s, v22.s[3]
-  smlal v28.2d, v14.2s, v22.s[2]
-  smlal2 v28.2d, v14.4s, v22.s[1]
-  sub w9, w6, w4
-  smlal v28.2d, v27.2s, v22.s[0]
-  smaddl x27, w9, w4, x27
-  smlal2 v28.2d, v27.4s, v20.s[3]
-  add w28, w9, w9
-  smlal v28.2d, v21.2s, v20.s[2]
-  smaddl x16, w28, w24, x16
-  smlal2 v28.2d, v21.4s, v20.s[1]
-  ldr q13, [sp, #640]
-  smlal v18.2d, v0.2s, v1.s[1]
-  smlal2 v18.2d, v0.4s, v1.s[0]
-  smlal v28.2d, v13.2s, v20.s[0]
-  smlal v18.2d, v17.2s, v23.s[3]
-  smlal2 v18.2d, v17.4s, v23.s[2]
-  smlal v18.2d, v8.2s, v23.s[1]
-  srsra v28.2d, v24.2d, #27
-  smlal2 v18.2d, v8.4s, v23.s[0]
-  smlal v18.2d, v29.2s, v6.s[3]
-  smlal2 v18.2d, v29.4s, v6.s[2]
-  smlal v18.2d, v3.2s, v6.s[1]
-  smlal2 v18.2d, v3.4s, v6.s[0]
-  smlal v18.2d, v7.2s, v9.s[3]
-  smlal2 v18.2d, v7.4s, v9.s[2]
-  smlal v18.2d, v5.2s, v9.s[1]
-  smlal2 v18.2d, v5.4s, v9.s[0]
-  smlal v18.2d, v15.2s, v16.s[3]
-  smlal2 v18.2d, v15.4s, v16.s[2]
-  smlal v18.2d, v30.2s, v16.s[1]
-  smlal2 v18.2d, v30.4s, v16.s[0]
-  smlal v18.2d, v14.2s, v22.s[3]
-  smlal2 v18.2d, v14.4s, v22.s[2]
-  smlal v18.2d, v27.2s, v22.s[1]
-  smlal2 v18.2d, v27.4s, v22.s[0]
-  smlal v18.2d, v21.2s, v20.s[3]
-  smlal2 v18.2d, v21.4s, v20.s[2]
-  smlal v18.2d, v13.2s, v20.s[1]
-  smlal2 v18.2d, v13.4s, v20.s[0]
-  dup v2.2d, x10
-  ldr q24, [x1, #80]
-  srsra v18.2d, v28.2d, #27
-  ldr q20, [sp, #752]
-  add v13.4s, v24.4s, v24.4s
-  str q18, [sp, #816]
-  uzp1 v11.4s, v28.4s, v18.4s
-  smlal2 v2.2d, v13.4s, v20.4s
-  shl v25.4s, v11.4s, #5
-  smlal v2.2d, v31.2s, v20.2s
-  sshr v26.4s, v25.4s, #5
-  dup v28.2d, x13
-  str q26, [x0, #64]
-  smlal2 v28.2d, v12.4s, v20.4s
-  smlal2 v2.2d, v31.4s, v10.4s
-  smlal v28.2d, v12.2s, v20.2s
-  dup v11.2d, x27
-  ldr q25, [x1, #112]
-  smlal2 v11.2d, v31.4s, v20.4s
-  dup v13.2d, x16
-  add v26.4s, v25.4s, v25.4s
-  ldr q18, [sp, #688]
-  smlal v2.2d, v26.2s, v10.2s
-  ext v24.16b, v26.16b, v26.16b, #8
-  smlal v11.2d, v26.2s, v20.2s
-  smlal2 v28.2d, v24.4s, v10.4s
-  smlal2 v13.2d, v24.4s, v20.4s
-  smlal2 v2.2d, v26.4s, v18.4s
-  smlal v28.2d, v24.2s, v10.2s
-  smlal2 v11.2d, v26.4s, v10.4s
-  smlal v13.2d, v24.2s, v20.2s
-  ldr q12, [x1, #128]
-  ldr q25, [sp, #576]
-  add v21.4s, v12.4s, v12.4s
-  ldr q27, [x1, #144]
-  smlal v2.2d, v21.2s, v18.2s
-  ext v31.16b, v21.16b, v21.16b, #8
-  smlal v11.2d, v21.2s, v10.2s
-  smlal2 v28.2d, v31.4s, v18.4s
-  smlal2 v13.2d, v31.4s, v10.4s
-  smlal2 v2.2d, v21.4s, v25.4s
-  smlal v28.2d, v31.2s, v18.2s
-  smlal2 v11.2d, v21.4s, v18.4s
-  smlal v13.2d, v31.2s, v10.2s
-  add v22.4s, v27.4s, v27.4s
-  smlal2 v28.2d, v4.4s, v25.4s
-  smlal v2.2d, v22.2s, v25.2s
-  smlal v11.2d, v22.2s, v18.2s
-  smlal2 v13.2d, v4.4s, v18.4s
-  smlal2 v2.2d, v22.4s, v19.4s
-  smlal v28.2d, v4.2s, v25.2s
-  smlal2 v11.2d, v22.4s, v25.4s
-  smlal v13.2d, v4.2s, v18.2s
-  ldr q24, [x1, #160]
-  ldr q27, [sp, #480]
-  add v12.4s, v24.4s, v24.4s
-  ldr q10, [x1, #176]
-  smlal v2.2d, v12.2s, v19.2s
-  ext v21.16b, v12.16b, v12.16b, #8
-  smlal v11.2d, v12.2s, v25.2s
-  smlal2 v28.2d, v21.4s, v19.4s
-  smlal2 v13.2d, v21.4s, v25.4s
-  smlal2 v2.2d, v12.4s, v27.4s
-  smlal v28.2d, v21.2s, v19.2s
-  smlal2 v11.2d, v12.4s, v19.4s
-  smlal v13.2d, v21.2s, v25.2s
-  add v31.4s, v10.4s, v10.4s
-  ldr q24, [sp, #592]
-  smlal v2.2d, v31.2s, v27.2s
-  ext v22.16b, v31.16b, v31.16b, #8
-  smlal v11.2d, v31.2s, v19.2s
-  smlal2 v28.2d, v22.4s, v27.4s
-  smlal2 v13.2d, v22.4s, v19.4s
-  smlal2 v2.2d, v31.4s, v24.4s
-  smlal v28.2d, v22.2s, v27.2s
-  smlal2 v11.2d, v31.4s, v27.4s
-  smlal v13.2d, v22.2s, v19.2s
-  ldr q18, [x1, #192]
-  ldr q10, [x3, #32]
-  smlal v2.2d, v18.2s, v24.2s
-  add v12.4s, v18.4s, v18.4s
-  smlal2 v2.2d, v0.4s, v1.s[1]
-  ext v4.16b, v12.16b, v12.16b, #8
-  smlal v11.2d, v12.2s, v27.2s
-  smlal2 v28.2d, v4.4s, v24.4s
-  smlal2 v13.2d, v4.4s, v27.4s
-  smlal2 v11.2d, v18.4s, v24.4s
-  smlal v13.2d, v4.2s, v27.2s
-  smlal v2.2d, v17.2s, v1.s[0]
-  smlal2 v2.2d, v17.4s, v23.s[3]
-  smlal v2.2d, v8.2s, v23.s[2]
-  smlal2 v2.2d, v8.4s, v23.s[1]
-  smlal v2.2d, v29.2s, v23.s[0]
-  smlal2 v2.2d, v29.4s, v6.s[3]
-  smlal v2.2d, v3.2s, v6.s[2]
-  smlal2 v2.2d, v3.4s, v6.s[1]
-  smlal v2.2d, v7.2s, v6.s[0]
-  smlal2 v2.2d, v7.4s, v9.s[3]
-  smull x10, w12, w21
-  smlal v2.2d, v5.2s, v9.s[2]
-  smlal2 v2.2d, v5.4s, v9.s[1]
-  smaddl x10, w8, w25, x10
-  smlal v2.2d, v15.2s, v9.s[0]
-  smull x6, w8, w21
-  smlal2 v2.2d, v15.4s, v16.s[3]
-  smlal v2.2d, v30.2s, v16.s[2]
-  smaddl x10, w15, w22, x10
-  smlal2 v2.2d, v30.4s, v16.s[1]
-  smaddl x6, w15, w25, x6
-  smlal v2.2d, v14.2s, v16.s[0]
-  smull x4, w15, w21
-  smlal2 v2.2d, v14.4s, v10.s[3]
-  ldr q18, [sp, #544]
-  ldr q24, [sp, #608]
-  smlal v2.2d, v18.2s, v10.s[2]
-  smaddl x10, w7, w23, x10
-  smlal2 v2.2d, v18.4s, v10.s[1]
-  smaddl x6, w7, w22, x6
-  smlal v2.2d, v24.2s, v10.s[0]
-  smaddl x4, w7, w25, x4
-  ldr q0, [x3, #16]
-  ldr q27, [sp, #640]
-  smlal2 v2.2d, v24.4s, v0.s[3]
-  smull x13, w7, w21
-  ldr q4, [sp, #720]
-  smlal v2.2d, v27.2s, v0.s[2]
-  ldr w9, [x1, #268]
-  smlal2 v2.2d, v27.4s, v0.s[1]
-  smaddl x6, w5, w23, x6
-  smlal v2.2d, v4.2s, v0.s[0]
-  smaddl x4, w5, w22, x4
-  ldr q12, [sp, #816]
-  smlal v28.2d, v17.2s, v1.s[1]
-  smaddl x10, w5, w9, x10
-  smlal2 v28.2d, v17.4s, v1.s[0]
-  smaddl x13, w5, w25, x13
-  srsra v2.2d, v12.2d, #27
-  ldr w27, [x1, #260]
-  smlal v28.2d, v8.2s, v23.s[3]
-  smaddl x6, w11, w9, x6
-  smlal2 v28.2d, v8.4s, v23.s[2]
-  smaddl x4, w11, w23, x4
-  smlal v28.2d, v29.2s, v23.s[1]
-  smaddl x10, w11, w27, x10
-  smlal2 v28.2d, v29.4s, v23.s[0]
-  smaddl x13, w11, w22, x13
-  smlal v28.2d, v3.2s, v6.s[3]
-  smaddl x10, w19, w17, x10
-  smlal2 v28.2d, v3.4s, v6.s[2]
-  smaddl x6, w19, w27, x6
-  smlal v28.2d, v7.2s, v6.s[1]
-  smaddl x4, w19, w9, x4
-  smlal2 v28.2d, v7.4s, v6.s[0]
-  smaddl x13, w19, w23, x13
-  smlal v28.2d, v5.2s, v9.s[3]
-  ldr w16, [sp, #800]
-  smlal2 v28.2d, v5.4s, v9.s[2]
-  ldr w12, [x1, #244]
-  smlal v28.2d, v15.2s, v9.s[1]
-  smlal2 v28.2d, v15.4s, v9.s[0]
-  smaddl x6, w16, w17, x6
-  smlal v28.2d, v30.2s, v16.s[3]
-  smaddl x10, w16, w12, x10
-  smlal2 v28.2d, v30.4s, v16.s[2]
-  smaddl x4, w16, w27, x4
-  smlal v28.2d, v14.2s, v16.s[1]
-  smaddl x13, w16, w9, x13
-  smlal2 v28.2d, v14.4s, v16.s[0]
-  ldr w8, [x1, #236]
-  smlal v28.2d, v18.2s, v10.s[3]
-  smaddl x6, w20, w12, x6
-  smlal2 v28.2d, v18.4s, v10.s[2]
-  smaddl x4, w20, w17, x4
-  smlal v28.2d, v24.2s, v10.s[1]
-  smaddl x10, w20, w8, x10
-  smlal2 v28.2d, v24.4s, v10.s[0]
-  smaddl x13, w20, w27, x13
-  smlal v28.2d, v27.2s, v0.s[3]
-  smaddl x10, w30, w14, x10
-  smlal2 v28.2d, v27.4s, v0.s[2]
-  smaddl x6, w30, w8, x6
-  smlal v28.2d, v4.2s, v0.s[1]
-  smaddl x4, w30, w12, x4
-  smlal2 v28.2d, v4.4s, v0.s[0]
-  smaddl x13, w30, w17, x13
-  smlal2 v11.2d, v17.4s, v1.s[1]
-  smaddl x10, w28, w26, x10
-  smlal v11.2d, v8.2s, v1.s[0]
-  smaddl x6, w28, w14, x6
-  smlal2 v11.2d, v8.4s, v23.s[3]
-  srsra v28.2d, v2.2d, #27
-  smaddl x4, w28, w8, x4
-  smlal v11.2d, v29.2s, v23.s[2]
-  smaddl x13, w28, w12, x13
-  smlal2 v11.2d, v29.4s, v23.s[1]
-  smlal v11.2d, v3.2s, v23.s[0]
-  ldr w15, [x1, #208]
-  uzp1 v12.4s, v2.4s, v28.4s
-  smlal2 v11.2d, v3.4s, v6.s[3]
-  shl v19.4s, v12.4s, #5
-  sub w7, w15, w24
-  smlal v11.2d, v7.2s, v6.s[2]
-  smaddl x10, w7, w24, x10
-  sshr v22.4s, v19.4s, #5
-  add w17, w7, w7
-  smlal2 v11.2d, v7.4s, v6.s[1]
-  smaddl x6, w17, w26, x6
-  str q22, [x0, #80]
-  smlal v11.2d, v5.2s, v6.s[0]
-  smaddl x4, w17, w14, x4
-  smlal2 v11.2d, v5.4s, v9.s[3]
-  smaddl x13, w17, w8, x13
-  smlal v11.2d, v15.2s, v9.s[2]
-  ldr w15, [x1, #216]
-  smlal2 v11.2d, v15.4s, v9.s[1]
-  smlal v11.2d, v30.2s, v9.s[0]
-  smlal2 v11.2d, v30.4s, v16.s[3]
-  sub w24, w15, w26
-  smlal v11.2d, v14.2s, v16.s[2]
-  smaddl x4, w24, w26, x4
-  smlal2 v11.2d, v14.4s, v16.s[1]
-  smlal v11.2d, v18.2s, v16.s[0]
-  smlal2 v11.2d, v18.4s, v10.s[3]
-  smlal v11.2d, v24.2s, v10.s[2]
-  add w7, w24, w24
-  smlal2 v11.2d, v24.4s, v10.s[1]
-  smaddl x13, w7, w14, x13
-  smlal v11.2d, v27.2s, v10.s[0]
-  smlal2 v11.2d, v27.4s, v0.s[3]
-  smlal v11.2d, v4.2s, v0.s[2]
-  smlal2 v11.2d, v4.4s, v0.s[1]
-  smlal v13.2d, v8.2s, v1.s[1]
-  smlal2 v13.2d, v8.4s, v1.s[0]
-  smlal v13.2d, v29.2s, v23.s[3]
-  srsra v11.2d, v28.2d, #27
-  smlal2 v13.2d, v29.4s, v23.s[2]
-  smlal v13.2d, v3.2s, v23.s[1]
-  smlal2 v13.2d, v3.4s, v23.s[0]
-  smlal v13.2d, v7.2s, v6.s[3]
-  smlal2 v13.2d, v7.4s, v6.s[2]
-  smlal v13.2d, v5.2s, v6.s[1]
-  smlal2 v13.2d, v5.4s, v6.s[0]
-  smlal v13.2d, v15.2s, v9.s[3]
-  smlal2 v13.2d, v15.4s, v9.s[2]
-  smlal v13.2d, v30.2s, v9.s[1]
-  smlal2 v13.2d, v30.4s, v9.s[0]
-  smlal v13.2d, v14.2s, v16.s[3]
-  smlal2 v13.2d, v14.4s, v16.s[2]
-  smlal v13.2d, v18.2s, v16.s[1]
-  smlal2 v13.2d, v18.4s, v16.s[0]
-  smlal v13.2d, v24.2s, v10.s[3]
-  smlal2 v13.2d, v24.4s, v10.s[2]
-  smlal v13.2d, v27.2s, v10.s[1]
-  smlal2 v13.2d, v27.4s, v10.s[0]
-  smlal v13.2d, v4.2s, v0.s[3]
-  smlal2 v13.2d, v4.4s, v0.s[2]
-  dup v22.2d, x10
-  ldr q17, [x1, #128]
-  srsra v13.2d, v11.2d, #27
-  smlal2 v22.2d, v26.4s, v20.4s
-  add v28.4s, v17.4s, v17.4s
-  ldr q26, [x1, #144]
-  str q13, [sp, #832]
-  uzp1 v2.4s, v11.4s, v13.4s
-  smlal v22.2d, v28.2s, v20.2s
-  shl v12.4s, v2.4s, #5
-  dup v11.2d, x6
-  sshr v19.4s, v12.4s, #5
-  ext v2.16b, v28.16b, v28.16b, #8
-  str q19, [x0, #96]
-  smlal2 v11.2d, v2.4s, v20.4s
-  ldr q12, [sp, #672]
-  smlal v11.2d, v2.2s, v20.2s
-  dup v19.2d, x4
-  smlal2 v22.2d, v28.4s, v12.4s
-  smlal2 v19.2d, v28.4s, v20.4s
-  add v13.4s, v26.4s, v26.4s
-  dup v0.2d, x13
-  smlal v22.2d, v13.2s, v12.2s
-  ext v17.16b, v13.16b, v13.16b, #8
-  smlal v19.2d, v13.2s, v20.2s
-  smlal2 v11.2d, v17.4s, v12.4s
-  smlal2 v0.2d, v17.4s, v20.4s
-  ldr q4, [sp, #688]
-  smlal v11.2d, v17.2s, v12.2s
-  smlal2 v19.2d, v13.4s, v12.4s
-  smlal2 v22.2d, v13.4s, v4.4s
-  smlal v0.2d, v17.2s, v20.2s
-  ldr q2, [x1, #160]
-  smlal2 v11.2d, v21.4s, v4.4s
-  smlal2 v0.2d, v21.4s, v12.4s
-  add v27.4s, v2.4s, v2.4s
-  smlal v11.2d, v21.2s, v4.2s
-  smlal v22.2d, v27.2s, v4.2s
-  smlal v19.2d, v27.2s, v12.2s
-  smlal2 v22.2d, v27.4s, v25.4s
-  smlal2 v19.2d, v27.4s, v4.4s
-  smlal v0.2d, v21.2s, v12.2s
-  smlal v22.2d, v31.2s, v25.2s
-  ext v28.16b, v31.16b, v31.16b, #8
-  smlal v19.2d, v31.2s, v4.2s
-  smlal2 v11.2d, v28.4s, v25.4s
-  smlal2 v0.2d, v28.4s, v4.4s
-  ldr q26, [sp, #464]
-  smlal v11.2d, v28.2s, v25.2s
-  smlal2 v19.2d, v31.4s, v25.4s
-  smlal2 v22.2d, v31.4s, v26.4s
-  smlal v0.2d, v28.2s, v4.2s
-  ldr q17, [x1, #192]
-  ldr q12, [sp, #480]
-  add v2.4s, v17.4s, v17.4s
-  ldr q21, [x1, #208]
-  smlal v22.2d, v2.2s, v26.2s
-  ext v27.16b, v2.16b, v2.16b, #8
-  smlal v19.2d, v2.2s, v25.2s
-  smlal2 v11.2d, v27.4s, v26.4s
-  smlal2 v0.2d, v27.4s, v25.4s
-  smlal2 v22.2d, v2.4s, v12.4s
-  smlal v11.2d, v27.2s, v26.2s
-  smlal2 v19.2d, v2.4s, v26.4s
-  smlal v0.2d, v27.2s, v25.2s
-  smlal v22.2d, v21.2s, v12.2s
-  add v31.4s, v21.4s, v21.4s
-  smlal2 v22.2d, v8.4s, v1.s[1]
-  ext v13.16b, v31.16b, v31.16b, #8
-  smlal v19.2d, v31.2s, v26.2s
-  smlal2 v11.2d, v13.4s, v12.4s
-  smlal2 v0.2d, v13.4s, v26.4s
-  smlal2 v19.2d, v21.4s, v12.4s
-  smlal v0.2d, v13.2s, v26.2s
-  smlal v22.2d, v29.2s, v1.s[0]
-  smlal2 v22.2d, v29.4s, v23.s[3]
-  smlal v22.2d, v3.2s, v23.s[2]
-  smlal2 v22.2d, v3.4s, v23.s[1]
-  smlal v22.2d, v7.2s, v23.s[0]
-  smull x10, w5, w21
-  smlal2 v22.2d, v7.4s, v6.s[3]
-  smaddl x10, w11, w25, x10
-  smlal v22.2d, v5.2s, v6.s[2]
-  smlal2 v22.2d, v5.4s, v6.s[1]
-  smull x15, w11, w21
-  smlal v22.2d, v15.2s, v6.s[0]
-  smaddl x10, w19, w22, x10
-  smlal2 v22.2d, v15.4s, v9.s[3]
-  smaddl x15, w19, w25, x15
-  smlal v22.2d, v30.2s, v9.s[2]
-  smlal2 v22.2d, v30.4s, v9.s[1]
-  smull x26, w19, w21
-  smlal v22.2d, v14.2s, v9.s[0]
-  smaddl x10, w16, w23, x10
-  smlal2 v22.2d, v14.4s, v16.s[3]
-  smlal v22.2d, v18.2s, v16.s[2]
-  smaddl x15, w16, w22, x15
-  smlal2 v22.2d, v18.4s, v16.s[1]
-  smaddl x26, w16, w25, x26
-  smlal v22.2d, v24.2s, v16.s[0]
-  smlal2 v22.2d, v24.4s, v10.s[3]
-  smull x6, w16, w21
-  ldr q17, [sp, #640]
-  ldr q21, [sp, #720]
-  smlal v22.2d, v17.2s, v10.s[2]
-  smaddl x10, w20, w9, x10
-  smlal2 v22.2d, v17.4s, v10.s[1]
-  smaddl x15, w20, w23, x15
-  smlal v22.2d, v21.2s, v10.s[0]
-  smaddl x26, w20, w22, x26
-  ldr q12, [x3, #16]
-  ldr q8, [sp, #832]
-  smlal2 v22.2d, v21.4s, v12.s[3]
-  smaddl x6, w20, w25, x6
-  smlal v11.2d, v29.2s, v1.s[1]
-  smaddl x10, w30, w27, x10
-  smlal2 v11.2d, v29.4s, v1.s[0]
-  smaddl x15, w30, w9, x15
-  smlal v11.2d, v3.2s, v23.s[3]
-  smaddl x26, w30, w23, x26
-  srsra v22.2d, v8.2d, #27
-  smaddl x6, w30, w22, x6
-  smlal2 v11.2d, v3.4s, v23.s[2]
-  ldr w24, [x1, #252]
-  smlal v11.2d, v7.2s, v23.s[1]
-  smlal2 v11.2d, v7.4s, v23.s[0]
-  smaddl x15, w28, w27, x15
-  smlal v11.2d, v5.2s, v6.s[3]
-  smaddl x10, w28, w24, x10
-  smlal2 v11.2d, v5.4s, v6.s[2]
-  smaddl x26, w28, w9, x26
-  smlal v11.2d, v15.2s, v6.s[1]
-  smaddl x6, w28, w23, x6
-  smlal2 v11.2d, v15.4s, v6.s[0]
-  smaddl x10, w17, w12, x10
-  smlal v11.2d, v30.2s, v9.s[3]
-  smaddl x15, w17, w24, x15
-  smlal2 v11.2d, v30.4s, v9.s[2]
-  smaddl x26, w17, w27, x26
-  smlal v11.2d, v14.2s, v9.s[1]
-  smaddl x6, w17, w9, x6
-  smlal2 v11.2d, v14.4s, v9.s[0]
-  smlal v11.2d, v18.2s, v16.s[3]
-  smaddl x10, w7, w8, x10
-  smlal2 v11.2d, v18.4s, v16.s[2]
-  smaddl x15, w7, w12, x15
-  smlal v11.2d, v24.2s, v16.s[1]
-  smlal2 v11.2d, v24.4s, v16.s[0]
-  smaddl x26, w7, w24, x26
-  smlal v11.2d, v17.2s, v10.s[3]
-  smaddl x6, w7, w27, x6
-  smlal2 v11.2d, v17.4s, v10.s[2]
-  smlal v11.2d, v21.2s, v10.s[1]
-  ldr w4, [x1, #224]
-  smlal2 v11.2d, v21.4s, v10.s[0]
-  smlal2 v19.2d, v29.4s, v1.s[1]
-  smlal v19.2d, v3.2s, v1.s[0]
-  sub w13, w4, w14
-  smlal2 v19.2d, v3.4s, v23.s[3]
-  smaddl x10, w13, w14, x10
-  srsra v11.2d, v22.2d, #27
-  add w5, w13, w13
-  smlal v19.2d, v7.2s, v23.s[2]
-  smaddl x15, w5, w8, x15
-  smlal2 v19.2d, v7.4s, v23.s[1]
-  smaddl x26, w5, w12, x26
-  smlal v19.2d, v5.2s, v23.s[0]
-  smaddl x6, w5, w24, x6
-  uzp1 v12.4s, v22.4s, v11.4s
-  smlal2 v19.2d, v5.4s, v6.s[3]
-  ldr w11, [x1, #232]
-  shl v8.4s, v12.4s, #5
-  smlal v19.2d, v15.2s, v6.s[2]
-  sshr v26.4s, v8.4s, #5
-  sub w19, w11, w8
-  smlal2 v19.2d, v15.4s, v6.s[1]
-  smaddl x26, w19, w8, x26
-  str q26, [x0, #112]
-  smlal v19.2d, v30.2s, v6.s[0]
-  smlal2 v19.2d, v30.4s, v9.s[3]
-  smlal v19.2d, v14.2s, v9.s[2]
-  smlal2 v19.2d, v14.4s, v9.s[1]
-  add w16, w19, w19
-  smlal v19.2d, v18.2s, v9.s[0]
-  smaddl x6, w16, w12, x6
-  smlal2 v19.2d, v18.4s, v16.s[3]
-  smlal v19.2d, v24.2s, v16.s[2]
-  smlal2 v19.2d, v24.4s, v16.s[1]
-  smlal v19.2d, v17.2s, v16.s[0]
-  smlal2 v19.2d, v17.4s, v10.s[3]
-  smlal v19.2d, v21.2s, v10.s[2]
-  smlal2 v19.2d, v21.4s, v10.s[1]
-  smlal v0.2d, v3.2s, v1.s[1]
-  smlal2 v0.2d, v3.4s, v1.s[0]
-  smlal v0.2d, v7.2s, v23.s[3]
-  srsra v19.2d, v11.2d, #27
-  smlal2 v0.2d, v7.4s, v23.s[2]
-  smlal v0.2d, v5.2s, v23.s[1]
-  smlal2 v0.2d, v5.4s, v23.s[0]
-  smlal v0.2d, v15.2s, v6.s[3]
-  smlal2 v0.2d, v15.4s, v6.s[2]
-  smlal v0.2d, v30.2s, v6.s[1]
-  smlal2 v0.2d, v30.4s, v6.s[0]
-  smlal v0.2d, v14.2s, v9.s[3]
-  smlal2 v0.2d, v14.4s, v9.s[2]
-  smlal v0.2d, v18.2s, v9.s[1]
-  smlal2 v0.2d, v18.4s, v9.s[0]
-  smlal v0.2d, v24.2s, v16.s[3]
-  smlal2 v0.2d, v24.4s, v16.s[2]
-  smlal v0.2d, v17.2s, v16.s[1]
-  smlal2 v0.2d, v17.4s, v16.s[0]
-  smlal v0.2d, v21.2s, v10.s[3]
-  smlal2 v0.2d, v21.4s, v10.s[2]
-  dup v26.2d, x10
-  ldr q29, [x1, #144]
-  srsra v0.2d, v19.2d, #27
-  ldr q10, [x1, #160]
-  add v11.4s, v29.4s, v29.4s
-  uzp1 v22.4s, v19.4s, v0.4s
-  smlal2 v26.2d, v11.4s, v20.4s
-  shl v12.4s, v22.4s, #5
-  add v21.4s, v10.4s, v10.4s
-  sshr v8.4s, v12.4s, #5
-  smlal v26.2d, v21.2s, v20.2s
-  str q8, [x0, #128]
-  dup v19.2d, x15
-  ext v22.16b, v21.16b, v21.16b, #8
-  ldr q12, [sp, #672]
-  smlal2 v19.2d, v22.4s, v20.4s
-  smlal v19.2d, v22.2s, v20.2s
-  smlal2 v26.2d, v21.4s, v12.4s
-  dup v8.2d, x26
-  ldr q29, [x1, #176]
-  smlal2 v8.2d, v21.4s, v20.4s
-  smlal2 v19.2d, v28.4s, v12.4s
-  add v11.4s, v29.4s, v29.4s
-  dup v10.2d, x6
-  smlal v26.2d, v11.2s, v12.2s
-  smlal v8.2d, v11.2s, v20.2s
-  smlal2 v10.2d, v28.4s, v20.4s
-  smlal2 v26.2d, v11.4s, v4.4s
-  smlal v19.2d, v28.2s, v12.2s
-  smlal2 v8.2d, v11.4s, v12.4s
-  smlal v10.2d, v28.2s, v20.2s
-  smlal v26.2d, v2.2s, v4.2s
-  smlal2 v19.2d, v27.4s, v4.4s
-  smlal v8.2d, v2.2s, v12.2s
-  smlal2 v10.2d, v27.4s, v12.4s
-  smlal2 v26.2d, v2.4s, v25.4s
-  smlal v19.2d, v27.2s, v4.2s
-  smlal2 v8.2d, v2.4s, v4.4s
-  smlal v10.2d, v27.2s, v12.2s
-  smlal v26.2d, v31.2s, v25.2s
-  smlal2 v19.2d, v13.4s, v25.4s
-  smlal v8.2d, v31.2s, v4.2s
-  smlal2 v10.2d, v13.4s, v4.4s
-  ldr q22, [sp, #464]
-  smlal v19.2d, v13.2s, v25.2s
-  smlal2 v8.2d, v31.4s, v25.4s
-  smlal2 v26.2d, v31.4s, v22.4s
-  smlal v10.2d, v13.2s, v4.2s
-  ldr q21, [x1, #224]
-  smlal v26.2d, v21.2s, v22.2s
-  add v29.4s, v21.4s, v21.4s
-  smlal2 v26.2d, v3.4s, v1.s[1]
-  ext v28.16b, v29.16b, v29.16b, #8
-  smlal v8.2d, v29.2s, v25.2s
-  smlal2 v19.2d, v28.4s, v22.4s
-  smlal2 v10.2d, v28.4s, v25.4s
-  smull x4, w20, w21
-  smlal2 v8.2d, v21.4s, v22.4s
-  smlal v10.2d, v28.2s, v25.2s
-  smaddl x4, w30, w25, x4
-  smlal v26.2d, v7.2s, v1.s[0]
-  smull x14, w30, w21
-  smlal2 v26.2d, v7.4s, v23.s[3]
-  smaddl x4, w28, w22, x4
-  smlal v26.2d, v5.2s, v23.s[2]
-  smlal2 v26.2d, v5.4s, v23.s[1]
-  smaddl x14, w28, w25, x14
-  smlal v26.2d, v15.2s, v23.s[0]
-  smull x13, w28, w21
-  smlal2 v26.2d, v15.4s, v6.s[3]
-  smlal v26.2d, v30.2s, v6.s[2]
-  smaddl x4, w17, w23, x4
-  smlal2 v26.2d, v30.4s, v6.s[1]
-  smaddl x14, w17, w22, x14
-  smlal v26.2d, v14.2s, v6.s[0]
-  smlal2 v26.2d, v14.4s, v9.s[3]
-  smaddl x13, w17, w25, x13
-  smlal v26.2d, v18.2s, v9.s[2]
-  smull x10, w17, w21
-  smlal2 v26.2d, v18.4s, v9.s[1]
-  smaddl x4, w7, w9, x4
-  smlal v26.2d, v24.2s, v9.s[0]
-  smlal2 v26.2d, v24.4s, v16.s[3]
-  smaddl x14, w7, w23, x14
-  smlal v26.2d, v17.2s, v16.s[2]
-  smaddl x13, w7, w22, x13
-  smlal2 v26.2d, v17.4s, v16.s[1]
-  ldr q21, [sp, #720]
-  ldr q22, [x3, #32]
-  smlal v26.2d, v21.2s, v16.s[0]
-  smaddl x10, w7, w25, x10
-  smlal v19.2d, v7.2s, v1.s[1]
-  smaddl x4, w5, w27, x4
-  smlal2 v26.2d, v21.4s, v22.s[3]
-  smaddl x14, w5, w9, x14
-  smlal2 v19.2d, v7.4s, v1.s[0]
-  smaddl x13, w5, w23, x13
-  smlal v19.2d, v5.2s, v23.s[3]
-  smaddl x10, w5, w22, x10
-  smlal2 v19.2d, v5.4s, v23.s[2]
-  smaddl x4, w16, w24, x4
-  srsra v26.2d, v0.2d, #27
-  smaddl x14, w16, w27, x14
-  smlal v19.2d, v15.2s, v23.s[1]
-  smlal2 v19.2d, v15.4s, v23.s[0]
-  smaddl x13, w16, w9, x13
-  smlal v19.2d, v30.2s, v6.s[3]
-  smaddl x10, w16, w23, x10
-  smlal2 v19.2d, v30.4s, v6.s[2]
-  smlal v19.2d, v14.2s, v6.s[1]
-  ldr w11, [x1, #240]
-  smlal2 v19.2d, v14.4s, v6.s[0]
-  smlal v19.2d, v18.2s, v9.s[3]
-  smlal2 v19.2d, v18.4s, v9.s[2]
-  sub w8, w11, w12
-  smlal v19.2d, v24.2s, v9.s[1]
-  smaddl x4, w8, w12, x4
-  smlal2 v19.2d, v24.4s, v9.s[0]
-  add w15, w8, w8
-  smlal v19.2d, v17.2s, v16.s[3]
-  smaddl x14, w15, w24, x14
-  smlal2 v19.2d, v17.4s, v16.s[2]
-  smaddl x13, w15, w27, x13
-  smlal v19.2d, v21.2s, v16.s[1]
-  smaddl x10, w15, w9, x10
-  smlal2 v19.2d, v21.4s, v16.s[0]
-  ldr w19, [x1, #248]
-  smlal2 v8.2d, v7.4s, v1.s[1]
-  smlal v8.2d, v5.2s, v1.s[0]
-  smlal2 v8.2d, v5.4s, v23.s[3]
-  sub w26, w19, w24
-  srsra v19.2d, v26.2d, #27
-  smaddl x13, w26, w24, x13
-  smlal v8.2d, v15.2s, v23.s[2]
-  add w6, w26, w26
-  smlal2 v8.2d, v15.4s, v23.s[1]
-  smaddl x10, w6, w27, x10
-  smlal v8.2d, v30.2s, v23.s[0]
-  uzp1 v3.4s, v26.4s, v19.4s
-  smlal2 v8.2d, v30.4s, v6.s[3]
-  shl v22.4s, v3.4s, #5
-  smlal v8.2d, v14.2s, v6.s[2]
-  sshr v0.4s, v22.4s, #5
-  smlal2 v8.2d, v14.4s, v6.s[1]
-  str q0, [x0, #144]
-  smlal v8.2d, v18.2s, v6.s[0]
-  smlal2 v8.2d, v18.4s, v9.s[3]
-  smlal v8.2d, v24.2s, v9.s[2]
-  smlal2 v8.2d, v24.4s, v9.s[1]
-  smlal v8.2d, v17.2s, v9.s[0]
-  smlal2 v8.2d, v17.4s, v16.s[3]
-  smlal v8.2d, v21.2s, v16.s[2]
-  smlal2 v8.2d, v21.4s, v16.s[1]
-  smlal v10.2d, v5.2s, v1.s[1]
-  smlal2 v10.2d, v5.4s, v1.s[0]
-  smlal v10.2d, v15.2s, v23.s[3]
-  srsra v8.2d, v19.2d, #27
-  smlal2 v10.2d, v15.4s, v23.s[2]
-  smlal v10.2d, v30.2s, v23.s[1]
-  smlal2 v10.2d, v30.4s, v23.s[0]
-  smlal v10.2d, v14.2s, v6.s[3]
-  smlal2 v10.2d, v14.4s, v6.s[2]
-  smlal v10.2d, v18.2s, v6.s[1]
-  smlal2 v10.2d, v18.4s, v6.s[0]
-  smlal v10.2d, v24.2s, v9.s[3]
-  smlal2 v10.2d, v24.4s, v9.s[2]
-  smlal v10.2d, v17.2s, v9.s[1]
-  smlal2 v10.2d, v17.4s, v9.s[0]
-  smlal v10.2d, v21.2s, v16.s[3]
-  smlal2 v10.2d, v21.4s, v16.s[2]
-  dup v0.2d, x4
-  dup v7.2d, x14
-  smlal2 v0.2d, v11.4s, v20.4s
-  srsra v10.2d, v8.2d, #27
-  smlal v0.2d, v2.2s, v20.2s
-  smlal2 v7.2d, v27.4s, v20.4s
-  smlal2 v0.2d, v2.4s, v12.4s
-  uzp1 v26.4s, v8.4s, v10.4s
-  smlal v7.2d, v27.2s, v20.2s
-  shl v3.4s, v26.4s, #5
-  dup v19.2d, x13
-  sshr v22.4s, v3.4s, #5
-  smlal2 v19.2d, v2.4s, v20.4s
-  str q22, [x0, #160]
-  smlal v0.2d, v31.2s, v12.2s
-  smlal2 v7.2d, v13.4s, v12.4s
-  smlal v19.2d, v31.2s, v20.2s
-  dup v8.2d, x10
-  smlal2 v0.2d, v31.4s, v4.4s
-  smlal2 v8.2d, v13.4s, v20.4s
-  smlal v7.2d, v13.2s, v12.2s
-  smlal2 v19.2d, v31.4s, v12.4s
-  smlal v8.2d, v13.2s, v20.2s
-  smlal v0.2d, v29.2s, v4.2s
-  smlal2 v7.2d, v28.4s, v4.4s
-  smlal v19.2d, v29.2s, v12.2s
-  smlal2 v8.2d, v28.4s, v12.4s
-  smlal2 v0.2d, v29.4s, v25.4s
-  smlal v7.2d, v28.2s, v4.2s
-  smlal2 v19.2d, v29.4s, v4.4s
-  smlal v8.2d, v28.2s, v12.2s
-  ldr q26, [x1, #240]
-  smlal v0.2d, v26.2s, v25.2s
-  smull x20, w7, w21
-  add v3.4s, v26.4s, v26.4s
-  smaddl x20, w5, w25, x20
-  smlal2 v0.2d, v5.4s, v1.s[1]
-  smull x30, w5, w21
-  ext v22.16b, v3.16b, v3.16b, #8
-  smlal v19.2d, v3.2s, v4.2s
-  smaddl x20, w16, w22, x20
-  smlal2 v7.2d, v22.4s, v25.4s
-  smaddl x30, w16, w25, x30
-  smlal2 v8.2d, v22.4s, v4.4s
-  smlal2 v19.2d, v26.4s, v25.4s
-  smull x28, w16, w21
-  smlal v8.2d, v22.2s, v4.2s
-  smaddl x20, w15, w23, x20
-  smlal v0.2d, v15.2s, v1.s[0]
-  smlal2 v0.2d, v15.4s, v23.s[3]
-  smaddl x30, w15, w22, x30
-  smlal v0.2d, v30.2s, v23.s[2]
-  smaddl x28, w15, w25, x28
-  smlal2 v0.2d, v30.4s, v23.s[1]
-  smull x17, w15, w21
-  smlal v0.2d, v14.2s, v23.s[0]
-  smlal2 v0.2d, v14.4s, v6.s[3]
-  smaddl x20, w6, w9, x20
-  smlal v0.2d, v18.2s, v6.s[2]
-  smaddl x30, w6, w23, x30
-  smlal2 v0.2d, v18.4s, v6.s[1]
-  smlal v0.2d, v24.2s, v6.s[0]
-  smaddl x28, w6, w22, x28
-  smlal2 v0.2d, v24.4s, v9.s[3]
-  smaddl x17, w6, w25, x17
-  smlal v0.2d, v17.2s, v9.s[2]
-  smlal2 v0.2d, v17.4s, v9.s[1]
-  ldr w11, [x1, #256]
-  smlal v0.2d, v21.2s, v9.s[0]
-  smlal2 v0.2d, v21.4s, v16.s[3]
-  smlal v7.2d, v15.2s, v1.s[1]
-  sub w12, w11, w27
-  smlal2 v7.2d, v15.4s, v1.s[0]
-  smaddl x20, w12, w27, x20
-  smlal v7.2d, v30.2s, v23.s[3]
-  add w8, w12, w12
-  srsra v0.2d, v10.2d, #27
-  smaddl x30, w8, w9, x30
-  smlal2 v7.2d, v30.4s, v23.s[2]
-  smaddl x28, w8, w23, x28
-  smlal v7.2d, v14.2s, v23.s[1]
-  smaddl x17, w8, w22, x17
-  smlal2 v7.2d, v14.4s, v23.s[0]
-  ldr w4, [x1, #264]
-  smlal v7.2d, v18.2s, v6.s[3]
-  smlal2 v7.2d, v18.4s, v6.s[2]
-  smlal v7.2d, v24.2s, v6.s[1]
-  sub w19, w4, w9
-  smlal2 v7.2d, v24.4s, v6.s[0]
-  smaddl x28, w19, w9, x28
-  smlal v7.2d, v17.2s, v9.s[3]
-  add w24, w19, w19
-  smlal2 v7.2d, v17.4s, v9.s[2]
-  smaddl x17, w24, w23, x17
-  smlal v7.2d, v21.2s, v9.s[1]
-  smlal2 v7.2d, v21.4s, v9.s[0]
-  smlal2 v19.2d, v15.4s, v1.s[1]
-  smlal v19.2d, v30.2s, v1.s[0]
-  smlal2 v19.2d, v30.4s, v23.s[3]
-  srsra v7.2d, v0.2d, #27
-  smlal v19.2d, v14.2s, v23.s[2]
-  smlal2 v19.2d, v14.4s, v23.s[1]
-  smlal v19.2d, v18.2s, v23.s[0]
-  uzp1 v11.4s, v0.4s, v7.4s
-  smlal2 v19.2d, v18.4s, v6.s[3]
-  shl v27.4s, v11.4s, #5
-  smlal v19.2d, v24.2s, v6.s[2]
-  sshr v2.4s, v27.4s, #5
-  smlal2 v19.2d, v24.4s, v6.s[1]
-  str q2, [x0, #176]
-  smlal v19.2d, v17.2s, v6.s[0]
-  smlal2 v19.2d, v17.4s, v9.s[3]
-  smlal v19.2d, v21.2s, v9.s[2]
-  smlal2 v19.2d, v21.4s, v9.s[1]
-  smlal v8.2d, v30.2s, v1.s[1]
-  smlal2 v8.2d, v30.4s, v1.s[0]
-  smlal v8.2d, v14.2s, v23.s[3]
-  srsra v19.2d, v7.2d, #27
-  smlal2 v8.2d, v14.4s, v23.s[2]
-  smlal v8.2d, v18.2s, v23.s[1]
-  smlal2 v8.2d, v18.4s, v23.s[0]
-  smlal v8.2d, v24.2s, v6.s[3]
-  smlal2 v8.2d, v24.4s, v6.s[2]
-  smlal v8.2d, v17.2s, v6.s[1]
-  smlal2 v8.2d, v17.4s, v6.s[0]
-  smlal v8.2d, v21.2s, v9.s[3]
-  smlal2 v8.2d, v21.4s, v9.s[2]
-  dup v5.2d, x20
-  dup v16.2d, x30
-  smlal2 v5.2d, v31.4s, v20.4s
-  srsra v8.2d, v19.2d, #27
-  smlal v5.2d, v29.2s, v20.2s
-  smlal2 v16.2d, v28.4s, v20.4s
-  smlal2 v5.2d, v29.4s, v12.4s
-  uzp1 v13.4s, v19.4s, v8.4s
-  smlal v16.2d, v28.2s, v20.2s
-  shl v25.4s, v13.4s, #5
-  dup v10.2d, x28
-  sshr v26.4s, v25.4s, #5
-  smlal2 v10.2d, v29.4s, v20.4s
-  str q26, [x0, #192]
-  smlal v5.2d, v3.2s, v12.2s
-  smlal2 v16.2d, v22.4s, v12.4s
-  smlal v10.2d, v3.2s, v20.2s
-  dup v0.2d, x17
-  smlal2 v5.2d, v3.4s, v4.4s
-  smlal2 v0.2d, v22.4s, v20.4s
-  smull x14, w6, w21
-  smlal v16.2d, v22.2s, v12.2s
-  smaddl x14, w8, w25, x14
-  smlal2 v10.2d, v3.4s, v12.4s
-  smlal v0.2d, v22.2s, v20.2s
-  smull x26, w8, w21
-  ldr q11, [x1, #256]
-  smlal v5.2d, v11.2s, v4.2s
-  smaddl x14, w24, w22, x14
-  add v27.4s, v11.4s, v11.4s
-  smaddl x26, w24, w25, x26
-  smlal2 v5.2d, v30.4s, v1.s[1]
-  smull x13, w24, w21
-  ext v2.16b, v27.16b, v27.16b, #8
-  smlal v10.2d, v27.2s, v12.2s
-  ldr w10, [x1, #272]
-  smlal2 v16.2d, v2.4s, v4.4s
-  smlal2 v0.2d, v2.4s, v12.4s
-  smlal2 v10.2d, v11.4s, v4.4s
-  sub w7, w10, w23
-  smlal v0.2d, v2.2s, v12.2s
-  smaddl x14, w7, w23, x14
-  smlal v5.2d, v14.2s, v1.s[0]
-  add w5, w7, w7
-  smlal2 v5.2d, v14.4s, v23.s[3]
-  smaddl x26, w5, w22, x26
-  smlal v5.2d, v18.2s, v23.s[2]
-  smaddl x13, w5, w25, x13
-  smlal2 v5.2d, v18.4s, v23.s[1]
-  smull x16, w5, w21
-  smlal v5.2d, v24.2s, v23.s[0]
-  ldr w15, [x1, #280]
-  smlal2 v5.2d, v24.4s, v6.s[3]
-  smlal v5.2d, v17.2s, v6.s[2]
-  smlal2 v5.2d, v17.4s, v6.s[1]
-  sub w11, w15, w22
-  smlal v5.2d, v21.2s, v6.s[0]
-  smaddl x13, w11, w22, x13
-  smlal2 v5.2d, v21.4s, v9.s[3]
-  add w27, w11, w11
-  smlal v16.2d, v14.2s, v1.s[1]
-  smaddl x16, w27, w25, x16
-  smlal2 v16.2d, v14.4s, v1.s[0]
-  smlal v16.2d, v18.2s, v23.s[3]
-  srsra v5.2d, v8.2d, #27
-  smlal2 v16.2d, v18.4s, v23.s[2]
-  smlal v16.2d, v24.2s, v23.s[1]
-  smlal2 v16.2d, v24.4s, v23.s[0]
-  smlal v16.2d, v17.2s, v6.s[3]
-  smlal2 v16.2d, v17.4s, v6.s[2]
-  smlal v16.2d, v21.2s, v6.s[1]
-  smlal2 v16.2d, v21.4s, v6.s[0]
-  smlal2 v10.2d, v14.4s, v1.s[1]
-  smlal v10.2d, v18.2s, v1.s[0]
-  smlal2 v10.2d, v18.4s, v23.s[3]
-  srsra v16.2d, v5.2d, #27
-  smlal v10.2d, v24.2s, v23.s[2]
-  smlal2 v10.2d, v24.4s, v23.s[1]
-  smlal v10.2d, v17.2s, v23.s[0]
-  uzp1 v15.4s, v5.4s, v16.4s
-  smlal2 v10.2d, v17.4s, v6.s[3]
-  shl v7.4s, v15.4s, #5
-  smlal v10.2d, v21.2s, v6.s[2]
-  sshr v19.4s, v7.4s, #5
-  smlal2 v10.2d, v21.4s, v6.s[1]
-  str q19, [x0, #208]
-  smlal v0.2d, v18.2s, v1.s[1]
-  smlal2 v0.2d, v18.4s, v1.s[0]
-  srsra v10.2d, v16.2d, #27
-  smlal v0.2d, v24.2s, v23.s[3]
-  smlal2 v0.2d, v24.4s, v23.s[2]
-  smlal v0.2d, v17.2s, v23.s[1]
-  smlal2 v0.2d, v17.4s, v23.s[0]
-  smlal v0.2d, v21.2s, v6.s[3]
-  smlal2 v0.2d, v21.4s, v6.s[2]
-  dup v31.2d, x14
-  dup v28.2d, x26
-  smlal2 v31.2d, v3.4s, v20.4s
-  srsra v0.2d, v10.2d, #27
-  smull x12, w27, w21
-  smlal v31.2d, v27.2s, v20.2s
-  ldr w20, [x1, #288]
-  smlal2 v28.2d, v2.4s, v20.4s
-  smlal2 v31.2d, v27.4s, v12.4s
-  uzp1 v13.4s, v10.4s, v0.4s
-  sub w4, w20, w25
-  smlal v28.2d, v2.2s, v20.2s
-  smaddl x12, w4, w25, x12
-  shl v25.4s, v13.4s, #5
-  add w9, w4, w4
-  dup v29.2d, x13
-  smull x30, w9, w21
-  sshr v26.4s, v25.4s, #5
-  ldr w19, [x1, #296]
-  smlal2 v29.2d, v27.4s, v20.4s
-  str q26, [x0, #224]
-  ldr q22, [x1, #272]
-  sub w28, w19, w21
-  dup v30.2d, x16
-  smull x17, w28, w21
-  dup v14.2d, x12
-  smlal v31.2d, v22.2s, v12.2s
-  add v4.4s, v22.4s, v22.4s
-  smlal2 v31.2d, v18.4s, v1.s[1]
-  ext v11.16b, v4.16b, v4.16b, #8
-  smlal v29.2d, v4.2s, v20.2s
-  smlal2 v28.2d, v11.4s, v12.4s
-  smlal2 v30.2d, v11.4s, v20.4s
-  smlal2 v29.2d, v22.4s, v12.4s
-  smlal v30.2d, v11.2s, v20.2s
-  smlal v31.2d, v24.2s, v1.s[0]
-  smlal2 v31.2d, v24.4s, v23.s[3]
-  smlal v31.2d, v17.2s, v23.s[2]
-  smlal2 v31.2d, v17.4s, v23.s[1]
-  smlal v31.2d, v21.2s, v23.s[0]
-  smlal2 v31.2d, v21.4s, v6.s[3]
-  smlal v28.2d, v24.2s, v1.s[1]
-  smlal2 v28.2d, v24.4s, v1.s[0]
-  smlal v28.2d, v17.2s, v23.s[3]
-  srsra v31.2d, v0.2d, #27
-  smlal2 v28.2d, v17.4s, v23.s[2]
-  smlal v28.2d, v21.2s, v23.s[1]
-  smlal2 v28.2d, v21.4s, v23.s[0]
-  smlal2 v29.2d, v24.4s, v1.s[1]
-  smlal v29.2d, v17.2s, v1.s[0]
-  smlal2 v29.2d, v17.4s, v23.s[3]
-  srsra v28.2d, v31.2d, #27
-  ldp x19, x20, [sp, #64]
-  smlal v29.2d, v21.2s, v23.s[2]
-  ldp x21, x22, [sp, #80]
-  smlal2 v29.2d, v21.4s, v23.s[1]
-  ldp x23, x24, [sp, #96]
-  smlal v30.2d, v17.2s, v1.s[1]
-  ldp x25, x26, [sp, #112]
-  uzp1 v9.4s, v31.4s, v28.4s
-  ldp x27, x28, [sp, #128]
-  smlal2 v30.2d, v17.4s, v1.s[0]
-  shl v8.4s, v9.4s, #5
-  srsra v29.2d, v28.2d, #27
-  sshr v5.4s, v8.4s, #5
-  ldp d8, d9, [sp, #0]
-  smlal v30.2d, v21.2s, v23.s[3]
-  str q5, [x0, #240]
-  smlal2 v30.2d, v21.4s, v23.s[2]
-  smlal2 v14.2d, v4.4s, v20.4s
-  ldr q16, [x1, #288]
-  srsra v30.2d, v29.2d, #27
-  dup v10.2d, x30
-  ldr x30, [sp, #144]
-  smlal v14.2d, v16.2s, v20.2s
-  add v13.4s, v16.4s, v16.4s
-  uzp1 v15.4s, v29.4s, v30.4s
-  ext v25.16b, v13.16b, v13.16b, #8
-  shl v7.4s, v15.4s, #5
-  smlal2 v10.2d, v25.4s, v20.4s
-  sshr v19.4s, v7.4s, #5
-  dup v26.2d, x17
-  str q19, [x0, #256]
-  smlal2 v26.2d, v16.4s, v20.4s
-  smlal2 v14.2d, v17.4s, v1.s[1]
-  smlal v14.2d, v21.2s, v1.s[0]
-  smlal2 v14.2d, v21.4s, v23.s[3]
-  smlal v10.2d, v21.2s, v1.s[1]
-  smlal2 v10.2d, v21.4s, v1.s[0]
-  smlal2 v26.2d, v21.4s, v1.s[1]
-  srsra v14.2d, v30.2d, #27
-  srsra v10.2d, v14.2d, #27
-  uzp1 v3.4s, v14.4s, v10.4s
-  ldp d14, d15, [sp, #48]
-  srsra v26.2d, v10.2d, #27
-  shl v2.4s, v3.4s, #5
-  sshr v27.4s, v2.4s, #5
-  srshr v22.2d, v26.2d, #27
-  str q27, [x0, #272]
-  uzp1 v12.4s, v26.4s, v22.4s
-  shl v11.4s, v12.4s, #5
-  ldp d12, d13, [sp, #32]
-  sshr v18.4s, v11.4s, #5
-  ldp d10, d11, [sp, #16]
-  str q18, [x0, #288]
-  add sp, sp, #848
-  ret
-  .size p1014_routine_sqr, . - p1014_routine_sqr
 
 /* sqr_real(out, a): The same for an a in Fp. */
   .balign 16

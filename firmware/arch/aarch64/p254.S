@@ -161,6 +161,329 @@ p254_routine_reduce:
   ret
   .size p254_routine_reduce, . - p254_routine_reduce
 
+/* sqr(out, a): out = a*a/R mod p at magnitude 1, for a magnitude of at most 2. */
+  .balign 16
+.Lsqr_table:
+  .word -1, 1, -1, 1
+  .word 20971520, -1609374, -8198016, -6964591
+  .word -18098743, 657903, 0, 0
+  .global p254_routine_sqr
+  .type p254_routine_sqr, %function
+p254_routine_sqr:
+  adr x3, .Lsqr_table
+  ldr q0, [x1, #0]
+  ldr q2, [x3, #0]
+  rev64 v1.4s, v0.4s
+  ldp w4, w5, [x1, #0]
+  ldr q3, [x1, #16]
+  mla v0.4s, v1.4s, v2.4s
+  sub w6, w4, w5
+  ldr q6, [x1, #0]
+  add w8, w6, w6
+  rev64 v4.4s, v3.4s
+  smull x7, w6, w5
+  ldr q21, [x1, #32]
+  dup v5.2d, x7
+  ldr w9, [x1, #12]
+  add v16.4s, v6.4s, v6.4s
+  ldr w11, [x1, #20]
+  smlal v5.2d, v6.2s, v0.2s
+  ldr w13, [x1, #8]
+  ext v17.16b, v16.16b, v16.16b, #8
+  smull x10, w8, w9
+  mla v3.4s, v4.4s, v2.4s
+  smull x12, w8, w11
+  rev64 v22.4s, v21.4s
+  sub w14, w13, w9
+  dup v7.2d, x10
+  smaddl x12, w14, w9, x12
+  mla v21.4s, v22.4s, v2.4s
+  ldr w15, [x1, #28]
+  smlal2 v7.2d, v17.4s, v0.4s
+  add w17, w14, w14
+  dup v19.2d, x12
+  ldr w4, [x1, #36]
+  ldr q26, [x1, #16]
+  ssra v7.2d, v5.2d, #26
+  smull x16, w8, w15
+  smlal v19.2d, v16.2s, v3.2s
+  smaddl x16, w17, w11, x16
+  smlal2 v19.2d, v6.4s, v0.4s
+  smull x5, w8, w4
+  add v27.4s, v26.4s, v26.4s
+  smaddl x5, w17, w15, x5
+  uzp1 v18.4s, v5.4s, v7.4s
+  ldr w7, [x1, #16]
+  bic v18.4s, #252, lsl #24
+  ldr w10, [x1, #44]
+  dup v20.2d, x16
+  ldr w12, [x1, #52]
+  ssra v19.2d, v7.2d, #26
+  sub w6, w7, w11
+  smlal2 v20.2d, v17.4s, v3.4s
+  smaddl x5, w6, w11, x5
+  smlal v20.2d, v17.2s, v3.2s
+  smull x13, w8, w10
+  ext v28.16b, v27.16b, v27.16b, #8
+  smaddl x13, w17, w4, x13
+  dup v24.2d, x5
+  add w9, w6, w6
+  ldr q29, [x1, #48]
+  ssra v20.2d, v19.2d, #26
+  smaddl x13, w9, w15, x13
+  smlal v24.2d, v16.2s, v21.2s
+  smull x14, w8, w12
+  smlal2 v24.2d, v16.4s, v3.4s
+  smaddl x14, w17, w10, x14
+  dup v25.2d, x13
+  smaddl x14, w9, w4, x14
+  uzp1 v23.4s, v19.4s, v20.4s
+  ldr w16, [x1, #24]
+  bic v23.4s, #252, lsl #24
+  ldr w11, [x1, #60]
+  smlal2 v25.2d, v17.4s, v21.4s
+  ldr w13, [x1, #68]
+  smlal v25.2d, v17.2s, v21.2s
+  sub w7, w16, w15
+  smlal v24.2d, v26.2s, v3.2s
+  smaddl x14, w7, w15, x14
+  smlal2 v25.2d, v28.4s, v3.4s
+  smull x5, w8, w11
+  rev64 v30.4s, v29.4s
+  smaddl x5, w17, w12, x5
+  ldr q31, [x3, #16]
+  add w6, w7, w7
+  mla v29.4s, v30.4s, v2.4s
+  smaddl x5, w9, w10, x5
+  dup v4.2d, x14
+  smaddl x5, w6, w4, x5
+  smlal v24.2d, v18.2s, v31.s[0]
+  smull x16, w8, w13
+  smlal v25.2d, v18.2s, v31.s[1]
+  smaddl x16, w17, w11, x16
+  smlal2 v25.2d, v18.4s, v31.s[0]
+  smaddl x16, w9, w12, x16
+  smlal v4.2d, v16.2s, v29.2s
+  smaddl x16, w6, w10, x16
+  ssra v24.2d, v20.2d, #26
+  ldr w15, [x1, #32]
+  dup v5.2d, x5
+  ldr w7, [x1, #76]
+  smlal2 v4.2d, v16.4s, v21.4s
+  smlal2 v5.2d, v17.4s, v29.4s
+  sub w14, w15, w4
+  ssra v25.2d, v24.2d, #26
+  smaddl x16, w14, w4, x16
+  smlal v5.2d, v17.2s, v29.2s
+  smull x5, w8, w7
+  smlal v4.2d, v27.2s, v21.2s
+  smaddl x5, w17, w13, x5
+  smlal2 v5.2d, v28.4s, v21.4s
+  smaddl x5, w9, w11, x5
+  uzp1 v1.4s, v24.4s, v25.4s
+  smaddl x5, w6, w12, x5
+  bic v1.4s, #252, lsl #24
+  add w15, w14, w14
+  smlal2 v4.2d, v26.4s, v3.4s
+  smaddl x5, w15, w10, x5
+  smlal v5.2d, v28.2s, v21.2s
+  smull x4, w17, w7
+  smlal v4.2d, v18.2s, v31.s[2]
+  smaddl x4, w9, w13, x4
+  smlal2 v4.2d, v18.4s, v31.s[1]
+  smaddl x4, w6, w11, x4
+  smlal v4.2d, v23.2s, v31.s[0]
+  smaddl x4, w15, w12, x4
+  ldr q0, [x1, #64]
+  smlal v5.2d, v18.2s, v31.s[3]
+  ldr w8, [x1, #40]
+  ssra v4.2d, v25.2d, #26
+  smull x14, w9, w7
+  rev64 v6.4s, v0.4s
+  smaddl x14, w6, w13, x14
+  smlal2 v5.2d, v18.4s, v31.s[2]
+  smaddl x14, w15, w11, x14
+  smlal v5.2d, v23.2s, v31.s[1]
+  smlal2 v5.2d, v23.4s, v31.s[0]
+  mla v0.4s, v6.4s, v2.4s
+  dup v22.2d, x16
+  sub w16, w8, w10
+  dup v19.2d, x5
+  smaddl x4, w16, w10, x4
+  ssra v5.2d, v4.2d, #26
+  add w5, w16, w16
+  smlal v22.2d, v16.2s, v0.2s
+  smaddl x14, w5, w12, x14
+  smlal2 v19.2d, v17.4s, v0.4s
+  smlal2 v22.2d, v16.4s, v29.4s
+  uzp1 v7.4s, v4.4s, v5.4s
+  bic v7.4s, #252, lsl #24
+  smlal v19.2d, v17.2s, v0.2s
+  smlal v22.2d, v27.2s, v29.2s
+  smlal2 v19.2d, v28.4s, v29.4s
+  smlal2 v22.2d, v27.4s, v21.4s
+  smlal v19.2d, v28.2s, v29.2s
+  ldr q20, [x1, #32]
+  ldr q3, [x3, #32]
+  smlal v22.2d, v20.2s, v21.2s
+  smull x17, w6, w7
+  add v30.4s, v20.4s, v20.4s
+  smaddl x17, w15, w13, x17
+  smlal v22.2d, v18.2s, v3.s[0]
+  smaddl x17, w5, w11, x17
+  ext v24.16b, v30.16b, v30.16b, #8
+  ldr w8, [x1, #48]
+  smlal2 v22.2d, v18.4s, v31.s[3]
+  smlal2 v19.2d, v24.4s, v21.4s
+  smlal v22.2d, v23.2s, v31.s[2]
+  sub w10, w8, w12
+  smlal2 v22.2d, v23.4s, v31.s[1]
+  smaddl x17, w10, w12, x17
+  smlal v22.2d, v1.2s, v31.s[0]
+  add w9, w10, w10
+  smlal v19.2d, v18.2s, v3.s[1]
+  smlal2 v19.2d, v18.4s, v3.s[0]
+  smlal v19.2d, v23.2s, v31.s[3]
+  ssra v22.2d, v5.2d, #26
+  smlal2 v19.2d, v23.4s, v31.s[2]
+  smlal v19.2d, v1.2s, v31.s[1]
+  smlal2 v19.2d, v1.4s, v31.s[0]
+  dup v6.2d, x4
+  smull x4, w15, w7
+  dup v4.2d, x14
+  smaddl x4, w5, w13, x4
+  smlal2 v6.2d, v16.4s, v0.4s
+  smaddl x4, w9, w11, x4
+  srsra v19.2d, v22.2d, #26
+  smlal v6.2d, v27.2s, v0.2s
+  smlal2 v4.2d, v28.4s, v0.4s
+  smlal2 v6.2d, v27.4s, v29.4s
+  uzp1 v26.4s, v22.4s, v19.4s
+  smlal v4.2d, v28.2s, v0.2s
+  shl v25.4s, v26.4s, #6
+  smlal v6.2d, v30.2s, v29.2s
+  sshr v2.4s, v25.4s, #6
+  smlal2 v4.2d, v24.4s, v29.4s
+  smlal2 v6.2d, v20.4s, v21.4s
+  smlal v4.2d, v24.2s, v29.2s
+  smull x16, w5, w7
+  smlal2 v6.2d, v18.4s, v3.s[1]
+  smaddl x16, w9, w13, x16
+  smlal v6.2d, v23.2s, v3.s[0]
+  ldr w14, [x1, #56]
+  smlal2 v6.2d, v23.4s, v31.s[3]
+  smlal v6.2d, v1.2s, v31.s[2]
+  smlal2 v6.2d, v1.4s, v31.s[1]
+  sub w6, w14, w11
+  smlal v6.2d, v7.2s, v31.s[0]
+  smaddl x16, w6, w11, x16
+  smlal v4.2d, v23.2s, v3.s[1]
+  smull x8, w9, w7
+  smlal2 v4.2d, v23.4s, v3.s[0]
+  add w12, w6, w6
+  smlal v4.2d, v1.2s, v31.s[3]
+  smaddl x8, w12, w13, x8
+  srsra v6.2d, v19.2d, #26
+  smlal2 v4.2d, v1.4s, v31.s[2]
+  smlal v4.2d, v7.2s, v31.s[1]
+  smlal2 v4.2d, v7.4s, v31.s[0]
+  dup v26.2d, x17
+  dup v25.2d, x4
+  smlal2 v26.2d, v27.4s, v0.4s
+  srsra v4.2d, v6.2d, #26
+  smlal v26.2d, v30.2s, v0.2s
+  smlal2 v25.2d, v24.4s, v0.4s
+  smlal2 v26.2d, v30.4s, v29.4s
+  uzp1 v17.4s, v6.4s, v4.4s
+  smlal v25.2d, v24.2s, v0.2s
+  smull x17, w12, w7
+  shl v5.4s, v17.4s, #6
+  ldr w15, [x1, #64]
+  ldr q16, [x1, #48]
+  sshr v22.4s, v5.4s, #6
+  sub w10, w15, w13
+  dup v6.2d, x16
+  smaddl x17, w10, w13, x17
+  str q22, [x0, #0]
+  add w4, w10, w10
+  smlal v26.2d, v16.2s, v29.2s
+  smull x5, w4, w7
+  add v28.4s, v16.4s, v16.4s
+  smlal2 v26.2d, v23.4s, v3.s[1]
+  ext v20.16b, v28.16b, v28.16b, #8
+  smlal v26.2d, v1.2s, v3.s[0]
+  smlal2 v25.2d, v20.4s, v29.4s
+  smlal2 v26.2d, v1.4s, v31.s[3]
+  smlal v26.2d, v7.2s, v31.s[2]
+  smlal2 v26.2d, v7.4s, v31.s[1]
+  smlal v26.2d, v2.2s, v31.s[0]
+  smlal v25.2d, v1.2s, v3.s[1]
+  smlal2 v25.2d, v1.4s, v3.s[0]
+  smlal v25.2d, v7.2s, v31.s[3]
+  srsra v26.2d, v4.2d, #26
+  smlal2 v25.2d, v7.4s, v31.s[2]
+  ldr w14, [x1, #72]
+  smlal v25.2d, v2.2s, v31.s[1]
+  smlal2 v25.2d, v2.4s, v31.s[0]
+  smlal2 v6.2d, v30.4s, v0.4s
+  sub w11, w14, w7
+  smlal v6.2d, v28.2s, v0.2s
+  smull x16, w11, w7
+  dup v17.2d, x8
+  srsra v25.2d, v26.2d, #26
+  smlal2 v17.2d, v20.4s, v0.4s
+  smlal2 v6.2d, v16.4s, v29.4s
+  smlal v17.2d, v20.2s, v0.2s
+  uzp1 v21.4s, v26.4s, v25.4s
+  smlal2 v6.2d, v1.4s, v3.s[1]
+  shl v18.4s, v21.4s, #6
+  smlal v6.2d, v7.2s, v3.s[0]
+  sshr v19.4s, v18.4s, #6
+  smlal2 v6.2d, v7.4s, v31.s[3]
+  str q19, [x0, #16]
+  smlal v6.2d, v2.2s, v31.s[2]
+  smlal2 v6.2d, v2.4s, v31.s[1]
+  smlal v17.2d, v7.2s, v3.s[1]
+  smlal2 v17.2d, v7.4s, v3.s[0]
+  smlal v17.2d, v2.2s, v31.s[3]
+  srsra v6.2d, v25.2d, #26
+  smlal2 v17.2d, v2.4s, v31.s[2]
+  dup v24.2d, x17
+  ldr q23, [x1, #64]
+  srsra v17.2d, v6.2d, #26
+  smlal2 v24.2d, v28.4s, v0.4s
+  smlal v24.2d, v23.2s, v0.2s
+  dup v4.2d, x5
+  uzp1 v5.4s, v6.4s, v17.4s
+  add v26.4s, v23.4s, v23.4s
+  shl v22.4s, v5.4s, #6
+  ext v21.16b, v26.16b, v26.16b, #8
+  sshr v27.4s, v22.4s, #6
+  smlal2 v4.2d, v21.4s, v0.4s
+  str q27, [x0, #32]
+  smlal2 v24.2d, v7.4s, v3.s[1]
+  smlal v24.2d, v2.2s, v3.s[0]
+  smlal2 v24.2d, v2.4s, v31.s[3]
+  smlal v4.2d, v2.2s, v3.s[1]
+  smlal2 v4.2d, v2.4s, v3.s[0]
+  dup v16.2d, x16
+  srsra v24.2d, v17.2d, #26
+  smlal2 v16.2d, v23.4s, v0.4s
+  smlal2 v16.2d, v2.4s, v3.s[1]
+  srsra v4.2d, v24.2d, #26
+  uzp1 v18.4s, v24.4s, v4.4s
+  srsra v16.2d, v4.2d, #26
+  shl v19.4s, v18.4s, #6
+  sshr v30.4s, v19.4s, #6
+  srshr v29.2d, v16.2d, #26
+  str q30, [x0, #48]
+  uzp1 v20.4s, v16.4s, v29.4s
+  shl v1.4s, v20.4s, #6
+  sshr v25.4s, v1.4s, #6
+  str q25, [x0, #64]
+  ret
+  .size p254_routine_sqr, . - p254_routine_sqr
+
 /* mul(out, a, b): out = a*b/R mod p at magnitude 1, for magnitudes of at most 4 and a product of 8. */
   .balign 16
 .Lmul_table:
@@ -572,329 +895,6 @@ p254_routine_mul:
   add sp, sp, #48
   ret
   .size p254_routine_mul, . - p254_routine_mul
-
-/* sqr(out, a): out = a*a/R mod p at magnitude 1, for a magnitude of at most 2. */
-  .balign 16
-.Lsqr_table:
-  .word -1, 1, -1, 1
-  .word 20971520, -1609374, -8198016, -6964591
-  .word -18098743, 657903, 0, 0
-  .global p254_routine_sqr
-  .type p254_routine_sqr, %function
-p254_routine_sqr:
-  adr x3, .Lsqr_table
-  ldr q0, [x1, #0]
-  ldr q2, [x3, #0]
-  rev64 v1.4s, v0.4s
-  ldp w4, w5, [x1, #0]
-  ldr q3, [x1, #16]
-  mla v0.4s, v1.4s, v2.4s
-  sub w6, w4, w5
-  ldr q6, [x1, #0]
-  add w8, w6, w6
-  rev64 v4.4s, v3.4s
-  smull x7, w6, w5
-  ldr q21, [x1, #32]
-  dup v5.2d, x7
-  ldr w9, [x1, #12]
-  add v16.4s, v6.4s, v6.4s
-  ldr w11, [x1, #20]
-  smlal v5.2d, v6.2s, v0.2s
-  ldr w13, [x1, #8]
-  ext v17.16b, v16.16b, v16.16b, #8
-  smull x10, w8, w9
-  mla v3.4s, v4.4s, v2.4s
-  smull x12, w8, w11
-  rev64 v22.4s, v21.4s
-  sub w14, w13, w9
-  dup v7.2d, x10
-  smaddl x12, w14, w9, x12
-  mla v21.4s, v22.4s, v2.4s
-  ldr w15, [x1, #28]
-  smlal2 v7.2d, v17.4s, v0.4s
-  add w17, w14, w14
-  dup v19.2d, x12
-  ldr w4, [x1, #36]
-  ldr q26, [x1, #16]
-  ssra v7.2d, v5.2d, #26
-  smull x16, w8, w15
-  smlal v19.2d, v16.2s, v3.2s
-  smaddl x16, w17, w11, x16
-  smlal2 v19.2d, v6.4s, v0.4s
-  smull x5, w8, w4
-  add v27.4s, v26.4s, v26.4s
-  smaddl x5, w17, w15, x5
-  uzp1 v18.4s, v5.4s, v7.4s
-  ldr w7, [x1, #16]
-  bic v18.4s, #252, lsl #24
-  ldr w10, [x1, #44]
-  dup v20.2d, x16
-  ldr w12, [x1, #52]
-  ssra v19.2d, v7.2d, #26
-  sub w6, w7, w11
-  smlal2 v20.2d, v17.4s, v3.4s
-  smaddl x5, w6, w11, x5
-  smlal v20.2d, v17.2s, v3.2s
-  smull x13, w8, w10
-  ext v28.16b, v27.16b, v27.16b, #8
-  smaddl x13, w17, w4, x13
-  dup v24.2d, x5
-  add w9, w6, w6
-  ldr q29, [x1, #48]
-  ssra v20.2d, v19.2d, #26
-  smaddl x13, w9, w15, x13
-  smlal v24.2d, v16.2s, v21.2s
-  smull x14, w8, w12
-  smlal2 v24.2d, v16.4s, v3.4s
-  smaddl x14, w17, w10, x14
-  dup v25.2d, x13
-  smaddl x14, w9, w4, x14
-  uzp1 v23.4s, v19.4s, v20.4s
-  ldr w16, [x1, #24]
-  bic v23.4s, #252, lsl #24
-  ldr w11, [x1, #60]
-  smlal2 v25.2d, v17.4s, v21.4s
-  ldr w13, [x1, #68]
-  smlal v25.2d, v17.2s, v21.2s
-  sub w7, w16, w15
-  smlal v24.2d, v26.2s, v3.2s
-  smaddl x14, w7, w15, x14
-  smlal2 v25.2d, v28.4s, v3.4s
-  smull x5, w8, w11
-  rev64 v30.4s, v29.4s
-  smaddl x5, w17, w12, x5
-  ldr q31, [x3, #16]
-  add w6, w7, w7
-  mla v29.4s, v30.4s, v2.4s
-  smaddl x5, w9, w10, x5
-  dup v4.2d, x14
-  smaddl x5, w6, w4, x5
-  smlal v24.2d, v18.2s, v31.s[0]
-  smull x16, w8, w13
-  smlal v25.2d, v18.2s, v31.s[1]
-  smaddl x16, w17, w11, x16
-  smlal2 v25.2d, v18.4s, v31.s[0]
-  smaddl x16, w9, w12, x16
-  smlal v4.2d, v16.2s, v29.2s
-  smaddl x16, w6, w10, x16
-  ssra v24.2d, v20.2d, #26
-  ldr w15, [x1, #32]
-  dup v5.2d, x5
-  ldr w7, [x1, #76]
-  smlal2 v4.2d, v16.4s, v21.4s
-  smlal2 v5.2d, v17.4s, v29.4s
-  sub w14, w15, w4
-  ssra v25.2d, v24.2d, #26
-  smaddl x16, w14, w4, x16
-  smlal v5.2d, v17.2s, v29.2s
-  smull x5, w8, w7
-  smlal v4.2d, v27.2s, v21.2s
-  smaddl x5, w17, w13, x5
-  smlal2 v5.2d, v28.4s, v21.4s
-  smaddl x5, w9, w11, x5
-  uzp1 v1.4s, v24.4s, v25.4s
-  smaddl x5, w6, w12, x5
-  bic v1.4s, #252, lsl #24
-  add w15, w14, w14
-  smlal2 v4.2d, v26.4s, v3.4s
-  smaddl x5, w15, w10, x5
-  smlal v5.2d, v28.2s, v21.2s
-  smull x4, w17, w7
-  smlal v4.2d, v18.2s, v31.s[2]
-  smaddl x4, w9, w13, x4
-  smlal2 v4.2d, v18.4s, v31.s[1]
-  smaddl x4, w6, w11, x4
-  smlal v4.2d, v23.2s, v31.s[0]
-  smaddl x4, w15, w12, x4
-  ldr q0, [x1, #64]
-  smlal v5.2d, v18.2s, v31.s[3]
-  ldr w8, [x1, #40]
-  ssra v4.2d, v25.2d, #26
-  smull x14, w9, w7
-  rev64 v6.4s, v0.4s
-  smaddl x14, w6, w13, x14
-  smlal2 v5.2d, v18.4s, v31.s[2]
-  smaddl x14, w15, w11, x14
-  smlal v5.2d, v23.2s, v31.s[1]
-  smlal2 v5.2d, v23.4s, v31.s[0]
-  mla v0.4s, v6.4s, v2.4s
-  dup v22.2d, x16
-  sub w16, w8, w10
-  dup v19.2d, x5
-  smaddl x4, w16, w10, x4
-  ssra v5.2d, v4.2d, #26
-  add w5, w16, w16
-  smlal v22.2d, v16.2s, v0.2s
-  smaddl x14, w5, w12, x14
-  smlal2 v19.2d, v17.4s, v0.4s
-  smlal2 v22.2d, v16.4s, v29.4s
-  uzp1 v7.4s, v4.4s, v5.4s
-  bic v7.4s, #252, lsl #24
-  smlal v19.2d, v17.2s, v0.2s
-  smlal v22.2d, v27.2s, v29.2s
-  smlal2 v19.2d, v28.4s, v29.4s
-  smlal2 v22.2d, v27.4s, v21.4s
-  smlal v19.2d, v28.2s, v29.2s
-  ldr q20, [x1, #32]
-  ldr q3, [x3, #32]
-  smlal v22.2d, v20.2s, v21.2s
-  smull x17, w6, w7
-  add v30.4s, v20.4s, v20.4s
-  smaddl x17, w15, w13, x17
-  smlal v22.2d, v18.2s, v3.s[0]
-  smaddl x17, w5, w11, x17
-  ext v24.16b, v30.16b, v30.16b, #8
-  ldr w8, [x1, #48]
-  smlal2 v22.2d, v18.4s, v31.s[3]
-  smlal2 v19.2d, v24.4s, v21.4s
-  smlal v22.2d, v23.2s, v31.s[2]
-  sub w10, w8, w12
-  smlal2 v22.2d, v23.4s, v31.s[1]
-  smaddl x17, w10, w12, x17
-  smlal v22.2d, v1.2s, v31.s[0]
-  add w9, w10, w10
-  smlal v19.2d, v18.2s, v3.s[1]
-  smlal2 v19.2d, v18.4s, v3.s[0]
-  smlal v19.2d, v23.2s, v31.s[3]
-  ssra v22.2d, v5.2d, #26
-  smlal2 v19.2d, v23.4s, v31.s[2]
-  smlal v19.2d, v1.2s, v31.s[1]
-  smlal2 v19.2d, v1.4s, v31.s[0]
-  dup v6.2d, x4
-  smull x4, w15, w7
-  dup v4.2d, x14
-  smaddl x4, w5, w13, x4
-  smlal2 v6.2d, v16.4s, v0.4s
-  smaddl x4, w9, w11, x4
-  srsra v19.2d, v22.2d, #26
-  smlal v6.2d, v27.2s, v0.2s
-  smlal2 v4.2d, v28.4s, v0.4s
-  smlal2 v6.2d, v27.4s, v29.4s
-  uzp1 v26.4s, v22.4s, v19.4s
-  smlal v4.2d, v28.2s, v0.2s
-  shl v25.4s, v26.4s, #6
-  smlal v6.2d, v30.2s, v29.2s
-  sshr v2.4s, v25.4s, #6
-  smlal2 v4.2d, v24.4s, v29.4s
-  smlal2 v6.2d, v20.4s, v21.4s
-  smlal v4.2d, v24.2s, v29.2s
-  smull x16, w5, w7
-  smlal2 v6.2d, v18.4s, v3.s[1]
-  smaddl x16, w9, w13, x16
-  smlal v6.2d, v23.2s, v3.s[0]
-  ldr w14, [x1, #56]
-  smlal2 v6.2d, v23.4s, v31.s[3]
-  smlal v6.2d, v1.2s, v31.s[2]
-  smlal2 v6.2d, v1.4s, v31.s[1]
-  sub w6, w14, w11
-  smlal v6.2d, v7.2s, v31.s[0]
-  smaddl x16, w6, w11, x16
-  smlal v4.2d, v23.2s, v3.s[1]
-  smull x8, w9, w7
-  smlal2 v4.2d, v23.4s, v3.s[0]
-  add w12, w6, w6
-  smlal v4.2d, v1.2s, v31.s[3]
-  smaddl x8, w12, w13, x8
-  srsra v6.2d, v19.2d, #26
-  smlal2 v4.2d, v1.4s, v31.s[2]
-  smlal v4.2d, v7.2s, v31.s[1]
-  smlal2 v4.2d, v7.4s, v31.s[0]
-  dup v26.2d, x17
-  dup v25.2d, x4
-  smlal2 v26.2d, v27.4s, v0.4s
-  srsra v4.2d, v6.2d, #26
-  smlal v26.2d, v30.2s, v0.2s
-  smlal2 v25.2d, v24.4s, v0.4s
-  smlal2 v26.2d, v30.4s, v29.4s
-  uzp1 v17.4s, v6.4s, v4.4s
-  smlal v25.2d, v24.2s, v0.2s
-  smull x17, w12, w7
-  shl v5.4s, v17.4s, #6
-  ldr w15, [x1, #64]
-  ldr q16, [x1, #48]
-  sshr v22.4s, v5.4s, #6
-  sub w10, w15, w13
-  dup v6.2d, x16
-  smaddl x17, w10, w13, x17
-  str q22, [x0, #0]
-  add w4, w10, w10
-  smlal v26.2d, v16.2s, v29.2s
-  smull x5, w4, w7
-  add v28.4s, v16.4s, v16.4s
-  smlal2 v26.2d, v23.4s, v3.s[1]
-  ext v20.16b, v28.16b, v28.16b, #8
-  smlal v26.2d, v1.2s, v3.s[0]
-  smlal2 v25.2d, v20.4s, v29.4s
-  smlal2 v26.2d, v1.4s, v31.s[3]
-  smlal v26.2d, v7.2s, v31.s[2]
-  smlal2 v26.2d, v7.4s, v31.s[1]
-  smlal v26.2d, v2.2s, v31.s[0]
-  smlal v25.2d, v1.2s, v3.s[1]
-  smlal2 v25.2d, v1.4s, v3.s[0]
-  smlal v25.2d, v7.2s, v31.s[3]
-  srsra v26.2d, v4.2d, #26
-  smlal2 v25.2d, v7.4s, v31.s[2]
-  ldr w14, [x1, #72]
-  smlal v25.2d, v2.2s, v31.s[1]
-  smlal2 v25.2d, v2.4s, v31.s[0]
-  smlal2 v6.2d, v30.4s, v0.4s
-  sub w11, w14, w7
-  smlal v6.2d, v28.2s, v0.2s
-  smull x16, w11, w7
-  dup v17.2d, x8
-  srsra v25.2d, v26.2d, #26
-  smlal2 v17.2d, v20.4s, v0.4s
-  smlal2 v6.2d, v16.4s, v29.4s
-  smlal v17.2d, v20.2s, v0.2s
-  uzp1 v21.4s, v26.4s, v25.4s
-  smlal2 v6.2d, v1.4s, v3.s[1]
-  shl v18.4s, v21.4s, #6
-  smlal v6.2d, v7.2s, v3.s[0]
-  sshr v19.4s, v18.4s, #6
-  smlal2 v6.2d, v7.4s, v31.s[3]
-  str q19, [x0, #16]
-  smlal v6.2d, v2.2s, v31.s[2]
-  smlal2 v6.2d, v2.4s, v31.s[1]
-  smlal v17.2d, v7.2s, v3.s[1]
-  smlal2 v17.2d, v7.4s, v3.s[0]
-  smlal v17.2d, v2.2s, v31.s[3]
-  srsra v6.2d, v25.2d, #26
-  smlal2 v17.2d, v2.4s, v31.s[2]
-  dup v24.2d, x17
-  ldr q23, [x1, #64]
-  srsra v17.2d, v6.2d, #26
-  smlal2 v24.2d, v28.4s, v0.4s
-  smlal v24.2d, v23.2s, v0.2s
-  dup v4.2d, x5
-  uzp1 v5.4s, v6.4s, v17.4s
-  add v26.4s, v23.4s, v23.4s
-  shl v22.4s, v5.4s, #6
-  ext v21.16b, v26.16b, v26.16b, #8
-  sshr v27.4s, v22.4s, #6
-  smlal2 v4.2d, v21.4s, v0.4s
-  str q27, [x0, #32]
-  smlal2 v24.2d, v7.4s, v3.s[1]
-  smlal v24.2d, v2.2s, v3.s[0]
-  smlal2 v24.2d, v2.4s, v31.s[3]
-  smlal v4.2d, v2.2s, v3.s[1]
-  smlal2 v4.2d, v2.4s, v3.s[0]
-  dup v16.2d, x16
-  srsra v24.2d, v17.2d, #26
-  smlal2 v16.2d, v23.4s, v0.4s
-  smlal2 v16.2d, v2.4s, v3.s[1]
-  srsra v4.2d, v24.2d, #26
-  uzp1 v18.4s, v24.4s, v4.4s
-  srsra v16.2d, v4.2d, #26
-  shl v19.4s, v18.4s, #6
-  sshr v30.4s, v19.4s, #6
-  srshr v29.2d, v16.2d, #26
-  str q30, [x0, #48]
-  uzp1 v20.4s, v16.4s, v29.4s
-  shl v1.4s, v20.4s, #6
-  sshr v25.4s, v1.4s, #6
-  str q25, [x0, #64]
-  ret
-  .size p254_routine_sqr, . - p254_routine_sqr
 
 /* sqr_real(out, a): The same for an a in Fp. */
   .balign 16

@@ -187,6 +187,427 @@ p329_routine_reduce:
   ret
   .size p329_routine_reduce, . - p329_routine_reduce
 
+/* sqr(out, a): out = a*a/R mod p at magnitude 1, for a magnitude of at most 2. */
+  .balign 16
+.Lsqr_table:
+  .word -1, 1, -1, 1
+  .word -16777216, -1257977, -24455138, 62808061
+  .word 44908661, -101910934, 1455951, 0
+  .global p329_routine_sqr
+  .type p329_routine_sqr, %function
+p329_routine_sqr:
+  adr x3, .Lsqr_table
+  ldr q0, [x1, #0]
+  ldr q2, [x3, #0]
+  rev64 v1.4s, v0.4s
+  ldp w4, w5, [x1, #0]
+  ldr q3, [x1, #16]
+  mla v0.4s, v1.4s, v2.4s
+  sub w6, w4, w5
+  ldr q6, [x1, #0]
+  add w8, w6, w6
+  rev64 v4.4s, v3.4s
+  smull x7, w6, w5
+  ldr q21, [x1, #32]
+  dup v5.2d, x7
+  ldr w9, [x1, #12]
+  add v16.4s, v6.4s, v6.4s
+  ldr w11, [x1, #20]
+  smlal v5.2d, v6.2s, v0.2s
+  ldr w13, [x1, #8]
+  ext v17.16b, v16.16b, v16.16b, #8
+  smull x10, w8, w9
+  mla v3.4s, v4.4s, v2.4s
+  smull x12, w8, w11
+  rev64 v22.4s, v21.4s
+  sub w14, w13, w9
+  dup v7.2d, x10
+  smaddl x12, w14, w9, x12
+  mla v21.4s, v22.4s, v2.4s
+  ldr w15, [x1, #28]
+  smlal2 v7.2d, v17.4s, v0.4s
+  add w17, w14, w14
+  dup v19.2d, x12
+  ldr w4, [x1, #36]
+  ldr q26, [x1, #48]
+  ssra v7.2d, v5.2d, #28
+  smull x16, w8, w15
+  smlal v19.2d, v16.2s, v3.2s
+  smaddl x16, w17, w11, x16
+  smlal2 v19.2d, v6.4s, v0.4s
+  smull x5, w8, w4
+  rev64 v27.4s, v26.4s
+  smaddl x5, w17, w15, x5
+  uzp1 v18.4s, v5.4s, v7.4s
+  ldr w6, [x1, #16]
+  bic v18.4s, #240, lsl #24
+  ldr w10, [x1, #44]
+  dup v20.2d, x16
+  ldr w12, [x1, #52]
+  ssra v19.2d, v7.2d, #28
+  sub w7, w6, w11
+  smlal2 v20.2d, v17.4s, v3.4s
+  smaddl x5, w7, w11, x5
+  smlal v20.2d, v17.2s, v3.2s
+  smull x13, w8, w10
+  ldr q28, [x1, #16]
+  add w9, w7, w7
+  dup v24.2d, x5
+  smaddl x13, w17, w4, x13
+  ssra v20.2d, v19.2d, #28
+  smaddl x13, w9, w15, x13
+  smlal v24.2d, v16.2s, v21.2s
+  smull x14, w8, w12
+  smlal2 v24.2d, v16.4s, v3.4s
+  smaddl x14, w17, w10, x14
+  dup v25.2d, x13
+  smaddl x14, w9, w4, x14
+  uzp1 v23.4s, v19.4s, v20.4s
+  ldr w16, [x1, #24]
+  bic v23.4s, #240, lsl #24
+  ldr w11, [x1, #60]
+  smlal2 v25.2d, v17.4s, v21.4s
+  ldr w13, [x1, #68]
+  smlal v25.2d, v17.2s, v21.2s
+  sub w6, w16, w15
+  smlal v24.2d, v28.2s, v3.2s
+  smaddl x14, w6, w15, x14
+  add v29.4s, v28.4s, v28.4s
+  smull x5, w8, w11
+  ldr q31, [x3, #16]
+  add w7, w6, w6
+  ext v30.16b, v29.16b, v29.16b, #8
+  smaddl x5, w17, w12, x5
+  ssra v24.2d, v20.2d, #28
+  smaddl x5, w9, w10, x5
+  smlal2 v25.2d, v30.4s, v3.4s
+  smaddl x5, w7, w4, x5
+  smlal v25.2d, v18.2s, v31.s[0]
+  smull x16, w8, w13
+  mla v26.4s, v27.4s, v2.4s
+  smaddl x16, w17, w11, x16
+  dup v4.2d, x14
+  smaddl x16, w9, w12, x16
+  dup v5.2d, x5
+  smaddl x16, w7, w10, x16
+  ssra v25.2d, v24.2d, #28
+  ldr w15, [x1, #32]
+  smlal v4.2d, v16.2s, v26.2s
+  ldr w6, [x1, #76]
+  smlal2 v5.2d, v17.4s, v26.4s
+  smlal2 v4.2d, v16.4s, v21.4s
+  sub w14, w15, w4
+  uzp1 v1.4s, v24.4s, v25.4s
+  smaddl x16, w14, w4, x16
+  bic v1.4s, #240, lsl #24
+  smull x5, w8, w6
+  smlal v5.2d, v17.2s, v26.2s
+  smaddl x5, w17, w13, x5
+  smlal v4.2d, v29.2s, v21.2s
+  smaddl x5, w9, w11, x5
+  smlal2 v5.2d, v30.4s, v21.4s
+  smaddl x5, w7, w12, x5
+  smlal2 v4.2d, v28.4s, v3.4s
+  add w15, w14, w14
+  smlal v5.2d, v30.2s, v21.2s
+  smaddl x5, w15, w10, x5
+  smlal v4.2d, v18.2s, v31.s[1]
+  ldr w4, [x1, #84]
+  smlal2 v4.2d, v18.4s, v31.s[0]
+  ldr w14, [x1, #40]
+  ldr q0, [x1, #64]
+  smlal v5.2d, v18.2s, v31.s[2]
+  ssra v4.2d, v25.2d, #28
+  rev64 v6.4s, v0.4s
+  smlal2 v5.2d, v18.4s, v31.s[1]
+  smlal v5.2d, v23.2s, v31.s[0]
+  mla v0.4s, v6.4s, v2.4s
+  dup v22.2d, x16
+  smull x16, w8, w4
+  dup v19.2d, x5
+  smaddl x16, w17, w6, x16
+  ssra v5.2d, v4.2d, #28
+  smaddl x16, w9, w13, x16
+  smlal v22.2d, v16.2s, v0.2s
+  smaddl x16, w7, w11, x16
+  smlal2 v19.2d, v17.4s, v0.4s
+  smaddl x16, w15, w12, x16
+  smlal2 v22.2d, v16.4s, v26.4s
+  sub w5, w14, w10
+  uzp1 v7.4s, v4.4s, v5.4s
+  smaddl x16, w5, w10, x16
+  bic v7.4s, #240, lsl #24
+  ldr w14, [x1, #92]
+  smlal v19.2d, v17.2s, v0.2s
+  smlal v22.2d, v29.2s, v26.2s
+  smlal2 v19.2d, v30.4s, v26.4s
+  smull x10, w8, w14
+  smlal2 v22.2d, v29.4s, v21.4s
+  smaddl x10, w17, w4, x10
+  smlal v19.2d, v30.2s, v26.2s
+  smaddl x10, w9, w6, x10
+  ldr q20, [x1, #32]
+  add w8, w5, w5
+  ldr q3, [x3, #32]
+  smlal v22.2d, v20.2s, v21.2s
+  smaddl x10, w7, w13, x10
+  add v27.4s, v20.4s, v20.4s
+  smaddl x10, w15, w11, x10
+  smlal v22.2d, v18.2s, v31.s[3]
+  smaddl x10, w8, w12, x10
+  ext v24.16b, v27.16b, v27.16b, #8
+  ldr w5, [x1, #48]
+  smlal2 v22.2d, v18.4s, v31.s[2]
+  smlal2 v19.2d, v24.4s, v21.4s
+  smlal v22.2d, v23.2s, v31.s[1]
+  smlal2 v22.2d, v23.4s, v31.s[0]
+  smlal v19.2d, v18.2s, v3.s[0]
+  ldr q28, [x1, #80]
+  ssra v22.2d, v5.2d, #28
+  smlal2 v19.2d, v18.4s, v31.s[3]
+  rev64 v25.4s, v28.4s
+  smlal v19.2d, v23.2s, v31.s[2]
+  smlal2 v19.2d, v23.4s, v31.s[1]
+  smlal v19.2d, v1.2s, v31.s[0]
+  mla v28.4s, v25.4s, v2.4s
+  dup v4.2d, x16
+  smull x16, w17, w14
+  dup v5.2d, x10
+  smaddl x16, w9, w4, x16
+  ssra v19.2d, v22.2d, #28
+  smaddl x16, w7, w6, x16
+  smlal v4.2d, v16.2s, v28.2s
+  smaddl x16, w15, w13, x16
+  smlal2 v5.2d, v17.4s, v28.4s
+  smaddl x16, w8, w11, x16
+  smlal2 v4.2d, v16.4s, v0.4s
+  sub w10, w5, w12
+  uzp1 v6.4s, v22.4s, v19.4s
+  smaddl x16, w10, w12, x16
+  bic v6.4s, #240, lsl #24
+  smull x17, w9, w14
+  smlal v5.2d, v17.2s, v28.2s
+  smaddl x17, w7, w4, x17
+  smlal v4.2d, v29.2s, v0.2s
+  smaddl x17, w15, w6, x17
+  smlal2 v5.2d, v30.4s, v0.4s
+  smaddl x17, w8, w13, x17
+  smlal2 v4.2d, v29.4s, v26.4s
+  add w5, w10, w10
+  smlal v5.2d, v30.2s, v0.2s
+  smaddl x17, w5, w11, x17
+  smlal v4.2d, v27.2s, v26.2s
+  smull x12, w7, w14
+  smlal2 v5.2d, v24.4s, v26.4s
+  smaddl x12, w15, w4, x12
+  smlal2 v4.2d, v20.4s, v21.4s
+  smaddl x12, w8, w6, x12
+  smlal v5.2d, v24.2s, v26.2s
+  smlal v4.2d, v18.2s, v3.s[1]
+  smaddl x12, w5, w13, x12
+  smlal2 v4.2d, v18.4s, v3.s[0]
+  ldr w9, [x1, #56]
+  smlal v4.2d, v23.2s, v31.s[3]
+  smlal2 v4.2d, v23.4s, v31.s[2]
+  smlal v4.2d, v1.2s, v31.s[1]
+  smlal2 v4.2d, v1.4s, v31.s[0]
+  smlal v5.2d, v18.2s, v3.s[2]
+  smull x10, w15, w14
+  smlal2 v5.2d, v18.4s, v3.s[1]
+  smaddl x10, w8, w4, x10
+  smlal v5.2d, v23.2s, v3.s[0]
+  ssra v4.2d, v19.2d, #28
+  smaddl x10, w5, w6, x10
+  smlal2 v5.2d, v23.4s, v31.s[3]
+  smlal v5.2d, v1.2s, v31.s[2]
+  smlal2 v5.2d, v1.4s, v31.s[1]
+  smlal v5.2d, v7.2s, v31.s[0]
+  dup v17.2d, x16
+  sub w16, w9, w11
+  dup v20.2d, x17
+  smaddl x12, w16, w11, x12
+  smlal2 v17.2d, v16.4s, v28.4s
+  add w17, w16, w16
+  srsra v5.2d, v4.2d, #28
+  smaddl x10, w17, w13, x10
+  smlal v17.2d, v29.2s, v28.2s
+  smlal2 v20.2d, v30.4s, v28.4s
+  smlal2 v17.2d, v29.4s, v0.4s
+  uzp1 v2.4s, v4.4s, v5.4s
+  smlal v20.2d, v30.2s, v28.2s
+  shl v25.4s, v2.4s, #4
+  smlal v17.2d, v27.2s, v0.2s
+  sshr v22.4s, v25.4s, #4
+  smlal2 v20.2d, v24.4s, v0.4s
+  smlal2 v17.2d, v27.4s, v26.4s
+  smlal v20.2d, v24.2s, v0.2s
+  ldr q21, [x1, #48]
+  dup v30.2d, x12
+  smull x7, w8, w14
+  smlal v17.2d, v21.2s, v26.2s
+  smaddl x7, w5, w4, x7
+  add v19.4s, v21.4s, v21.4s
+  smaddl x7, w17, w6, x7
+  smlal2 v17.2d, v18.4s, v3.s[2]
+  ldr w9, [x1, #64]
+  ext v4.16b, v19.16b, v19.16b, #8
+  smlal v17.2d, v23.2s, v3.s[1]
+  smlal2 v20.2d, v4.4s, v26.4s
+  sub w11, w9, w13
+  smlal2 v17.2d, v23.4s, v3.s[0]
+  smaddl x7, w11, w13, x7
+  smlal v17.2d, v1.2s, v31.s[3]
+  smull x15, w5, w14
+  smlal2 v17.2d, v1.4s, v31.s[2]
+  smaddl x15, w17, w4, x15
+  smlal v17.2d, v7.2s, v31.s[1]
+  add w12, w11, w11
+  smlal2 v17.2d, v7.4s, v31.s[0]
+  smaddl x15, w12, w6, x15
+  smlal v20.2d, v23.2s, v3.s[2]
+  smlal2 v20.2d, v23.4s, v3.s[1]
+  smlal v20.2d, v1.2s, v3.s[0]
+  srsra v17.2d, v5.2d, #28
+  smlal2 v20.2d, v1.4s, v31.s[3]
+  smlal v20.2d, v7.2s, v31.s[2]
+  smlal2 v20.2d, v7.4s, v31.s[1]
+  smlal v20.2d, v6.2s, v31.s[0]
+  smlal2 v30.2d, v29.4s, v28.4s
+  smlal v30.2d, v27.2s, v28.2s
+  dup v18.2d, x10
+  srsra v20.2d, v17.2d, #28
+  smlal2 v18.2d, v24.4s, v28.4s
+  smlal2 v30.2d, v27.4s, v0.4s
+  smlal v18.2d, v24.2s, v28.2s
+  uzp1 v2.4s, v17.4s, v20.4s
+  smlal v30.2d, v19.2s, v0.2s
+  shl v25.4s, v2.4s, #4
+  smlal2 v18.2d, v4.4s, v0.4s
+  sshr v16.4s, v25.4s, #4
+  smlal2 v30.2d, v21.4s, v26.4s
+  str q16, [x0, #0]
+  smlal v18.2d, v4.2s, v0.2s
+  smull x16, w17, w14
+  smlal2 v30.2d, v23.4s, v3.s[2]
+  smaddl x16, w12, w4, x16
+  smlal v30.2d, v1.2s, v3.s[1]
+  ldr w10, [x1, #72]
+  smlal2 v30.2d, v1.4s, v3.s[0]
+  smlal v30.2d, v7.2s, v31.s[3]
+  smlal2 v30.2d, v7.4s, v31.s[2]
+  sub w8, w10, w6
+  smlal v30.2d, v6.2s, v31.s[1]
+  smaddl x16, w8, w6, x16
+  smlal2 v30.2d, v6.4s, v31.s[0]
+  smull x9, w12, w14
+  smlal v18.2d, v1.2s, v3.s[2]
+  add w13, w8, w8
+  smlal2 v18.2d, v1.4s, v3.s[1]
+  smaddl x9, w13, w4, x9
+  smlal v18.2d, v7.2s, v3.s[0]
+  srsra v30.2d, v20.2d, #28
+  smlal2 v18.2d, v7.4s, v31.s[3]
+  smlal v18.2d, v6.2s, v31.s[2]
+  smlal2 v18.2d, v6.4s, v31.s[1]
+  smlal v18.2d, v22.2s, v31.s[0]
+  dup v25.2d, x7
+  dup v16.2d, x15
+  smlal2 v25.2d, v27.4s, v28.4s
+  srsra v18.2d, v30.2d, #28
+  smlal v25.2d, v19.2s, v28.2s
+  smlal2 v16.2d, v4.4s, v28.4s
+  smlal2 v25.2d, v19.4s, v0.4s
+  uzp1 v5.4s, v30.4s, v18.4s
+  smlal v16.2d, v4.2s, v28.2s
+  smull x5, w13, w14
+  shl v17.4s, v5.4s, #4
+  ldr w7, [x1, #80]
+  ldr q29, [x1, #64]
+  sshr v2.4s, v17.4s, #4
+  sub w11, w7, w4
+  dup v30.2d, x16
+  smaddl x5, w11, w4, x5
+  str q2, [x0, #16]
+  add w15, w11, w11
+  smlal v25.2d, v29.2s, v0.2s
+  smull x17, w15, w14
+  add v24.4s, v29.4s, v29.4s
+  smlal2 v25.2d, v1.4s, v3.s[2]
+  ext v21.16b, v24.16b, v24.16b, #8
+  smlal v25.2d, v7.2s, v3.s[1]
+  smlal2 v16.2d, v21.4s, v0.4s
+  smlal2 v25.2d, v7.4s, v3.s[0]
+  smlal v25.2d, v6.2s, v31.s[3]
+  smlal2 v25.2d, v6.4s, v31.s[2]
+  smlal v25.2d, v22.2s, v31.s[1]
+  smlal2 v25.2d, v22.4s, v31.s[0]
+  smlal v16.2d, v7.2s, v3.s[2]
+  smlal2 v16.2d, v7.4s, v3.s[1]
+  smlal v16.2d, v6.2s, v3.s[0]
+  srsra v25.2d, v18.2d, #28
+  ldr w10, [x1, #88]
+  smlal2 v16.2d, v6.4s, v31.s[3]
+  smlal v16.2d, v22.2s, v31.s[2]
+  smlal2 v16.2d, v22.4s, v31.s[1]
+  sub w6, w10, w14
+  smlal2 v30.2d, v19.4s, v28.4s
+  smull x16, w6, w14
+  smlal v30.2d, v24.2s, v28.2s
+  dup v5.2d, x9
+  srsra v16.2d, v25.2d, #28
+  smlal2 v5.2d, v21.4s, v28.4s
+  smlal2 v30.2d, v29.4s, v0.4s
+  smlal v5.2d, v21.2s, v28.2s
+  uzp1 v26.4s, v25.4s, v16.4s
+  smlal2 v30.2d, v7.4s, v3.s[2]
+  shl v23.4s, v26.4s, #4
+  smlal v30.2d, v6.2s, v3.s[1]
+  sshr v20.4s, v23.4s, #4
+  smlal2 v30.2d, v6.4s, v3.s[0]
+  str q20, [x0, #32]
+  smlal v30.2d, v22.2s, v31.s[3]
+  smlal2 v30.2d, v22.4s, v31.s[2]
+  smlal v5.2d, v6.2s, v3.s[2]
+  smlal2 v5.2d, v6.4s, v3.s[1]
+  smlal v5.2d, v22.2s, v3.s[0]
+  srsra v30.2d, v16.2d, #28
+  smlal2 v5.2d, v22.4s, v31.s[3]
+  dup v4.2d, x5
+  ldr q1, [x1, #80]
+  srsra v5.2d, v30.2d, #28
+  smlal2 v4.2d, v24.4s, v28.4s
+  smlal v4.2d, v1.2s, v28.2s
+  dup v18.2d, x17
+  uzp1 v17.4s, v30.4s, v5.4s
+  add v25.4s, v1.4s, v1.4s
+  shl v2.4s, v17.4s, #4
+  ext v26.16b, v25.16b, v25.16b, #8
+  sshr v27.4s, v2.4s, #4
+  smlal2 v18.2d, v26.4s, v28.4s
+  str q27, [x0, #48]
+  smlal2 v4.2d, v6.4s, v3.s[2]
+  smlal v4.2d, v22.2s, v3.s[1]
+  smlal2 v4.2d, v22.4s, v3.s[0]
+  smlal v18.2d, v22.2s, v3.s[2]
+  smlal2 v18.2d, v22.4s, v3.s[1]
+  dup v0.2d, x16
+  srsra v4.2d, v5.2d, #28
+  smlal2 v0.2d, v1.4s, v28.4s
+  smlal2 v0.2d, v22.4s, v3.s[2]
+  srsra v18.2d, v4.2d, #28
+  uzp1 v23.4s, v4.4s, v18.4s
+  srsra v0.2d, v18.2d, #28
+  shl v20.4s, v23.4s, #4
+  sshr v19.4s, v20.4s, #4
+  srshr v29.2d, v0.2d, #28
+  str q19, [x0, #64]
+  uzp1 v21.4s, v0.4s, v29.4s
+  shl v7.4s, v21.4s, #4
+  sshr v16.4s, v7.4s, #4
+  str q16, [x0, #80]
+  ret
+  .size p329_routine_sqr, . - p329_routine_sqr
+
 /* mul(out, a, b): out = a*b/R mod p at magnitude 1, for magnitudes of at most 4 and a product of 8. */
   .balign 16
 .Lmul_table:
@@ -748,427 +1169,6 @@ p329_routine_mul:
   add sp, sp, #160
   ret
   .size p329_routine_mul, . - p329_routine_mul
-
-/* sqr(out, a): out = a*a/R mod p at magnitude 1, for a magnitude of at most 2. */
-  .balign 16
-.Lsqr_table:
-  .word -1, 1, -1, 1
-  .word -16777216, -1257977, -24455138, 62808061
-  .word 44908661, -101910934, 1455951, 0
-  .global p329_routine_sqr
-  .type p329_routine_sqr, %function
-p329_routine_sqr:
-  adr x3, .Lsqr_table
-  ldr q0, [x1, #0]
-  ldr q2, [x3, #0]
-  rev64 v1.4s, v0.4s
-  ldp w4, w5, [x1, #0]
-  ldr q3, [x1, #16]
-  mla v0.4s, v1.4s, v2.4s
-  sub w6, w4, w5
-  ldr q6, [x1, #0]
-  add w8, w6, w6
-  rev64 v4.4s, v3.4s
-  smull x7, w6, w5
-  ldr q21, [x1, #32]
-  dup v5.2d, x7
-  ldr w9, [x1, #12]
-  add v16.4s, v6.4s, v6.4s
-  ldr w11, [x1, #20]
-  smlal v5.2d, v6.2s, v0.2s
-  ldr w13, [x1, #8]
-  ext v17.16b, v16.16b, v16.16b, #8
-  smull x10, w8, w9
-  mla v3.4s, v4.4s, v2.4s
-  smull x12, w8, w11
-  rev64 v22.4s, v21.4s
-  sub w14, w13, w9
-  dup v7.2d, x10
-  smaddl x12, w14, w9, x12
-  mla v21.4s, v22.4s, v2.4s
-  ldr w15, [x1, #28]
-  smlal2 v7.2d, v17.4s, v0.4s
-  add w17, w14, w14
-  dup v19.2d, x12
-  ldr w4, [x1, #36]
-  ldr q26, [x1, #48]
-  ssra v7.2d, v5.2d, #28
-  smull x16, w8, w15
-  smlal v19.2d, v16.2s, v3.2s
-  smaddl x16, w17, w11, x16
-  smlal2 v19.2d, v6.4s, v0.4s
-  smull x5, w8, w4
-  rev64 v27.4s, v26.4s
-  smaddl x5, w17, w15, x5
-  uzp1 v18.4s, v5.4s, v7.4s
-  ldr w6, [x1, #16]
-  bic v18.4s, #240, lsl #24
-  ldr w10, [x1, #44]
-  dup v20.2d, x16
-  ldr w12, [x1, #52]
-  ssra v19.2d, v7.2d, #28
-  sub w7, w6, w11
-  smlal2 v20.2d, v17.4s, v3.4s
-  smaddl x5, w7, w11, x5
-  smlal v20.2d, v17.2s, v3.2s
-  smull x13, w8, w10
-  ldr q28, [x1, #16]
-  add w9, w7, w7
-  dup v24.2d, x5
-  smaddl x13, w17, w4, x13
-  ssra v20.2d, v19.2d, #28
-  smaddl x13, w9, w15, x13
-  smlal v24.2d, v16.2s, v21.2s
-  smull x14, w8, w12
-  smlal2 v24.2d, v16.4s, v3.4s
-  smaddl x14, w17, w10, x14
-  dup v25.2d, x13
-  smaddl x14, w9, w4, x14
-  uzp1 v23.4s, v19.4s, v20.4s
-  ldr w16, [x1, #24]
-  bic v23.4s, #240, lsl #24
-  ldr w11, [x1, #60]
-  smlal2 v25.2d, v17.4s, v21.4s
-  ldr w13, [x1, #68]
-  smlal v25.2d, v17.2s, v21.2s
-  sub w6, w16, w15
-  smlal v24.2d, v28.2s, v3.2s
-  smaddl x14, w6, w15, x14
-  add v29.4s, v28.4s, v28.4s
-  smull x5, w8, w11
-  ldr q31, [x3, #16]
-  add w7, w6, w6
-  ext v30.16b, v29.16b, v29.16b, #8
-  smaddl x5, w17, w12, x5
-  ssra v24.2d, v20.2d, #28
-  smaddl x5, w9, w10, x5
-  smlal2 v25.2d, v30.4s, v3.4s
-  smaddl x5, w7, w4, x5
-  smlal v25.2d, v18.2s, v31.s[0]
-  smull x16, w8, w13
-  mla v26.4s, v27.4s, v2.4s
-  smaddl x16, w17, w11, x16
-  dup v4.2d, x14
-  smaddl x16, w9, w12, x16
-  dup v5.2d, x5
-  smaddl x16, w7, w10, x16
-  ssra v25.2d, v24.2d, #28
-  ldr w15, [x1, #32]
-  smlal v4.2d, v16.2s, v26.2s
-  ldr w6, [x1, #76]
-  smlal2 v5.2d, v17.4s, v26.4s
-  smlal2 v4.2d, v16.4s, v21.4s
-  sub w14, w15, w4
-  uzp1 v1.4s, v24.4s, v25.4s
-  smaddl x16, w14, w4, x16
-  bic v1.4s, #240, lsl #24
-  smull x5, w8, w6
-  smlal v5.2d, v17.2s, v26.2s
-  smaddl x5, w17, w13, x5
-  smlal v4.2d, v29.2s, v21.2s
-  smaddl x5, w9, w11, x5
-  smlal2 v5.2d, v30.4s, v21.4s
-  smaddl x5, w7, w12, x5
-  smlal2 v4.2d, v28.4s, v3.4s
-  add w15, w14, w14
-  smlal v5.2d, v30.2s, v21.2s
-  smaddl x5, w15, w10, x5
-  smlal v4.2d, v18.2s, v31.s[1]
-  ldr w4, [x1, #84]
-  smlal2 v4.2d, v18.4s, v31.s[0]
-  ldr w14, [x1, #40]
-  ldr q0, [x1, #64]
-  smlal v5.2d, v18.2s, v31.s[2]
-  ssra v4.2d, v25.2d, #28
-  rev64 v6.4s, v0.4s
-  smlal2 v5.2d, v18.4s, v31.s[1]
-  smlal v5.2d, v23.2s, v31.s[0]
-  mla v0.4s, v6.4s, v2.4s
-  dup v22.2d, x16
-  smull x16, w8, w4
-  dup v19.2d, x5
-  smaddl x16, w17, w6, x16
-  ssra v5.2d, v4.2d, #28
-  smaddl x16, w9, w13, x16
-  smlal v22.2d, v16.2s, v0.2s
-  smaddl x16, w7, w11, x16
-  smlal2 v19.2d, v17.4s, v0.4s
-  smaddl x16, w15, w12, x16
-  smlal2 v22.2d, v16.4s, v26.4s
-  sub w5, w14, w10
-  uzp1 v7.4s, v4.4s, v5.4s
-  smaddl x16, w5, w10, x16
-  bic v7.4s, #240, lsl #24
-  ldr w14, [x1, #92]
-  smlal v19.2d, v17.2s, v0.2s
-  smlal v22.2d, v29.2s, v26.2s
-  smlal2 v19.2d, v30.4s, v26.4s
-  smull x10, w8, w14
-  smlal2 v22.2d, v29.4s, v21.4s
-  smaddl x10, w17, w4, x10
-  smlal v19.2d, v30.2s, v26.2s
-  smaddl x10, w9, w6, x10
-  ldr q20, [x1, #32]
-  add w8, w5, w5
-  ldr q3, [x3, #32]
-  smlal v22.2d, v20.2s, v21.2s
-  smaddl x10, w7, w13, x10
-  add v27.4s, v20.4s, v20.4s
-  smaddl x10, w15, w11, x10
-  smlal v22.2d, v18.2s, v31.s[3]
-  smaddl x10, w8, w12, x10
-  ext v24.16b, v27.16b, v27.16b, #8
-  ldr w5, [x1, #48]
-  smlal2 v22.2d, v18.4s, v31.s[2]
-  smlal2 v19.2d, v24.4s, v21.4s
-  smlal v22.2d, v23.2s, v31.s[1]
-  smlal2 v22.2d, v23.4s, v31.s[0]
-  smlal v19.2d, v18.2s, v3.s[0]
-  ldr q28, [x1, #80]
-  ssra v22.2d, v5.2d, #28
-  smlal2 v19.2d, v18.4s, v31.s[3]
-  rev64 v25.4s, v28.4s
-  smlal v19.2d, v23.2s, v31.s[2]
-  smlal2 v19.2d, v23.4s, v31.s[1]
-  smlal v19.2d, v1.2s, v31.s[0]
-  mla v28.4s, v25.4s, v2.4s
-  dup v4.2d, x16
-  smull x16, w17, w14
-  dup v5.2d, x10
-  smaddl x16, w9, w4, x16
-  ssra v19.2d, v22.2d, #28
-  smaddl x16, w7, w6, x16
-  smlal v4.2d, v16.2s, v28.2s
-  smaddl x16, w15, w13, x16
-  smlal2 v5.2d, v17.4s, v28.4s
-  smaddl x16, w8, w11, x16
-  smlal2 v4.2d, v16.4s, v0.4s
-  sub w10, w5, w12
-  uzp1 v6.4s, v22.4s, v19.4s
-  smaddl x16, w10, w12, x16
-  bic v6.4s, #240, lsl #24
-  smull x17, w9, w14
-  smlal v5.2d, v17.2s, v28.2s
-  smaddl x17, w7, w4, x17
-  smlal v4.2d, v29.2s, v0.2s
-  smaddl x17, w15, w6, x17
-  smlal2 v5.2d, v30.4s, v0.4s
-  smaddl x17, w8, w13, x17
-  smlal2 v4.2d, v29.4s, v26.4s
-  add w5, w10, w10
-  smlal v5.2d, v30.2s, v0.2s
-  smaddl x17, w5, w11, x17
-  smlal v4.2d, v27.2s, v26.2s
-  smull x12, w7, w14
-  smlal2 v5.2d, v24.4s, v26.4s
-  smaddl x12, w15, w4, x12
-  smlal2 v4.2d, v20.4s, v21.4s
-  smaddl x12, w8, w6, x12
-  smlal v5.2d, v24.2s, v26.2s
-  smlal v4.2d, v18.2s, v3.s[1]
-  smaddl x12, w5, w13, x12
-  smlal2 v4.2d, v18.4s, v3.s[0]
-  ldr w9, [x1, #56]
-  smlal v4.2d, v23.2s, v31.s[3]
-  smlal2 v4.2d, v23.4s, v31.s[2]
-  smlal v4.2d, v1.2s, v31.s[1]
-  smlal2 v4.2d, v1.4s, v31.s[0]
-  smlal v5.2d, v18.2s, v3.s[2]
-  smull x10, w15, w14
-  smlal2 v5.2d, v18.4s, v3.s[1]
-  smaddl x10, w8, w4, x10
-  smlal v5.2d, v23.2s, v3.s[0]
-  ssra v4.2d, v19.2d, #28
-  smaddl x10, w5, w6, x10
-  smlal2 v5.2d, v23.4s, v31.s[3]
-  smlal v5.2d, v1.2s, v31.s[2]
-  smlal2 v5.2d, v1.4s, v31.s[1]
-  smlal v5.2d, v7.2s, v31.s[0]
-  dup v17.2d, x16
-  sub w16, w9, w11
-  dup v20.2d, x17
-  smaddl x12, w16, w11, x12
-  smlal2 v17.2d, v16.4s, v28.4s
-  add w17, w16, w16
-  srsra v5.2d, v4.2d, #28
-  smaddl x10, w17, w13, x10
-  smlal v17.2d, v29.2s, v28.2s
-  smlal2 v20.2d, v30.4s, v28.4s
-  smlal2 v17.2d, v29.4s, v0.4s
-  uzp1 v2.4s, v4.4s, v5.4s
-  smlal v20.2d, v30.2s, v28.2s
-  shl v25.4s, v2.4s, #4
-  smlal v17.2d, v27.2s, v0.2s
-  sshr v22.4s, v25.4s, #4
-  smlal2 v20.2d, v24.4s, v0.4s
-  smlal2 v17.2d, v27.4s, v26.4s
-  smlal v20.2d, v24.2s, v0.2s
-  ldr q21, [x1, #48]
-  dup v30.2d, x12
-  smull x7, w8, w14
-  smlal v17.2d, v21.2s, v26.2s
-  smaddl x7, w5, w4, x7
-  add v19.4s, v21.4s, v21.4s
-  smaddl x7, w17, w6, x7
-  smlal2 v17.2d, v18.4s, v3.s[2]
-  ldr w9, [x1, #64]
-  ext v4.16b, v19.16b, v19.16b, #8
-  smlal v17.2d, v23.2s, v3.s[1]
-  smlal2 v20.2d, v4.4s, v26.4s
-  sub w11, w9, w13
-  smlal2 v17.2d, v23.4s, v3.s[0]
-  smaddl x7, w11, w13, x7
-  smlal v17.2d, v1.2s, v31.s[3]
-  smull x15, w5, w14
-  smlal2 v17.2d, v1.4s, v31.s[2]
-  smaddl x15, w17, w4, x15
-  smlal v17.2d, v7.2s, v31.s[1]
-  add w12, w11, w11
-  smlal2 v17.2d, v7.4s, v31.s[0]
-  smaddl x15, w12, w6, x15
-  smlal v20.2d, v23.2s, v3.s[2]
-  smlal2 v20.2d, v23.4s, v3.s[1]
-  smlal v20.2d, v1.2s, v3.s[0]
-  srsra v17.2d, v5.2d, #28
-  smlal2 v20.2d, v1.4s, v31.s[3]
-  smlal v20.2d, v7.2s, v31.s[2]
-  smlal2 v20.2d, v7.4s, v31.s[1]
-  smlal v20.2d, v6.2s, v31.s[0]
-  smlal2 v30.2d, v29.4s, v28.4s
-  smlal v30.2d, v27.2s, v28.2s
-  dup v18.2d, x10
-  srsra v20.2d, v17.2d, #28
-  smlal2 v18.2d, v24.4s, v28.4s
-  smlal2 v30.2d, v27.4s, v0.4s
-  smlal v18.2d, v24.2s, v28.2s
-  uzp1 v2.4s, v17.4s, v20.4s
-  smlal v30.2d, v19.2s, v0.2s
-  shl v25.4s, v2.4s, #4
-  smlal2 v18.2d, v4.4s, v0.4s
-  sshr v16.4s, v25.4s, #4
-  smlal2 v30.2d, v21.4s, v26.4s
-  str q16, [x0, #0]
-  smlal v18.2d, v4.2s, v0.2s
-  smull x16, w17, w14
-  smlal2 v30.2d, v23.4s, v3.s[2]
-  smaddl x16, w12, w4, x16
-  smlal v30.2d, v1.2s, v3.s[1]
-  ldr w10, [x1, #72]
-  smlal2 v30.2d, v1.4s, v3.s[0]
-  smlal v30.2d, v7.2s, v31.s[3]
-  smlal2 v30.2d, v7.4s, v31.s[2]
-  sub w8, w10, w6
-  smlal v30.2d, v6.2s, v31.s[1]
-  smaddl x16, w8, w6, x16
-  smlal2 v30.2d, v6.4s, v31.s[0]
-  smull x9, w12, w14
-  smlal v18.2d, v1.2s, v3.s[2]
-  add w13, w8, w8
-  smlal2 v18.2d, v1.4s, v3.s[1]
-  smaddl x9, w13, w4, x9
-  smlal v18.2d, v7.2s, v3.s[0]
-  srsra v30.2d, v20.2d, #28
-  smlal2 v18.2d, v7.4s, v31.s[3]
-  smlal v18.2d, v6.2s, v31.s[2]
-  smlal2 v18.2d, v6.4s, v31.s[1]
-  smlal v18.2d, v22.2s, v31.s[0]
-  dup v25.2d, x7
-  dup v16.2d, x15
-  smlal2 v25.2d, v27.4s, v28.4s
-  srsra v18.2d, v30.2d, #28
-  smlal v25.2d, v19.2s, v28.2s
-  smlal2 v16.2d, v4.4s, v28.4s
-  smlal2 v25.2d, v19.4s, v0.4s
-  uzp1 v5.4s, v30.4s, v18.4s
-  smlal v16.2d, v4.2s, v28.2s
-  smull x5, w13, w14
-  shl v17.4s, v5.4s, #4
-  ldr w7, [x1, #80]
-  ldr q29, [x1, #64]
-  sshr v2.4s, v17.4s, #4
-  sub w11, w7, w4
-  dup v30.2d, x16
-  smaddl x5, w11, w4, x5
-  str q2, [x0, #16]
-  add w15, w11, w11
-  smlal v25.2d, v29.2s, v0.2s
-  smull x17, w15, w14
-  add v24.4s, v29.4s, v29.4s
-  smlal2 v25.2d, v1.4s, v3.s[2]
-  ext v21.16b, v24.16b, v24.16b, #8
-  smlal v25.2d, v7.2s, v3.s[1]
-  smlal2 v16.2d, v21.4s, v0.4s
-  smlal2 v25.2d, v7.4s, v3.s[0]
-  smlal v25.2d, v6.2s, v31.s[3]
-  smlal2 v25.2d, v6.4s, v31.s[2]
-  smlal v25.2d, v22.2s, v31.s[1]
-  smlal2 v25.2d, v22.4s, v31.s[0]
-  smlal v16.2d, v7.2s, v3.s[2]
-  smlal2 v16.2d, v7.4s, v3.s[1]
-  smlal v16.2d, v6.2s, v3.s[0]
-  srsra v25.2d, v18.2d, #28
-  ldr w10, [x1, #88]
-  smlal2 v16.2d, v6.4s, v31.s[3]
-  smlal v16.2d, v22.2s, v31.s[2]
-  smlal2 v16.2d, v22.4s, v31.s[1]
-  sub w6, w10, w14
-  smlal2 v30.2d, v19.4s, v28.4s
-  smull x16, w6, w14
-  smlal v30.2d, v24.2s, v28.2s
-  dup v5.2d, x9
-  srsra v16.2d, v25.2d, #28
-  smlal2 v5.2d, v21.4s, v28.4s
-  smlal2 v30.2d, v29.4s, v0.4s
-  smlal v5.2d, v21.2s, v28.2s
-  uzp1 v26.4s, v25.4s, v16.4s
-  smlal2 v30.2d, v7.4s, v3.s[2]
-  shl v23.4s, v26.4s, #4
-  smlal v30.2d, v6.2s, v3.s[1]
-  sshr v20.4s, v23.4s, #4
-  smlal2 v30.2d, v6.4s, v3.s[0]
-  str q20, [x0, #32]
-  smlal v30.2d, v22.2s, v31.s[3]
-  smlal2 v30.2d, v22.4s, v31.s[2]
-  smlal v5.2d, v6.2s, v3.s[2]
-  smlal2 v5.2d, v6.4s, v3.s[1]
-  smlal v5.2d, v22.2s, v3.s[0]
-  srsra v30.2d, v16.2d, #28
-  smlal2 v5.2d, v22.4s, v31.s[3]
-  dup v4.2d, x5
-  ldr q1, [x1, #80]
-  srsra v5.2d, v30.2d, #28
-  smlal2 v4.2d, v24.4s, v28.4s
-  smlal v4.2d, v1.2s, v28.2s
-  dup v18.2d, x17
-  uzp1 v17.4s, v30.4s, v5.4s
-  add v25.4s, v1.4s, v1.4s
-  shl v2.4s, v17.4s, #4
-  ext v26.16b, v25.16b, v25.16b, #8
-  sshr v27.4s, v2.4s, #4
-  smlal2 v18.2d, v26.4s, v28.4s
-  str q27, [x0, #48]
-  smlal2 v4.2d, v6.4s, v3.s[2]
-  smlal v4.2d, v22.2s, v3.s[1]
-  smlal2 v4.2d, v22.4s, v3.s[0]
-  smlal v18.2d, v22.2s, v3.s[2]
-  smlal2 v18.2d, v22.4s, v3.s[1]
-  dup v0.2d, x16
-  srsra v4.2d, v5.2d, #28
-  smlal2 v0.2d, v1.4s, v28.4s
-  smlal2 v0.2d, v22.4s, v3.s[2]
-  srsra v18.2d, v4.2d, #28
-  uzp1 v23.4s, v4.4s, v18.4s
-  srsra v0.2d, v18.2d, #28
-  shl v20.4s, v23.4s, #4
-  sshr v19.4s, v20.4s, #4
-  srshr v29.2d, v0.2d, #28
-  str q19, [x0, #64]
-  uzp1 v21.4s, v0.4s, v29.4s
-  shl v7.4s, v21.4s, #4
-  sshr v16.4s, v7.4s, #4
-  str q16, [x0, #80]
-  ret
-  .size p329_routine_sqr, . - p329_routine_sqr
 
 /* sqr_real(out, a): The same for an a in Fp. */
   .balign 16

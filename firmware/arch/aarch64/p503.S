@@ -281,6 +281,884 @@ p503_routine_reduce:
   ret
   .size p503_routine_reduce, . - p503_routine_reduce
 
+/* sqr(out, a): out = a*a/R mod p at magnitude 1, for a magnitude of at most 2. */
+  .balign 16
+.Lsqr_table:
+  .word -1, 1, -1, 1
+  .word -51112576, -9926584, -7764946, -4724773
+  .word -13111919, -35048441, -30019884, -31563706
+  .word -22532060, 65948, 0, 0
+  .global p503_routine_sqr
+  .type p503_routine_sqr, %function
+p503_routine_sqr:
+  sub sp, sp, #176
+  adr x3, .Lsqr_table
+  ldp q0, q2, [x1, #0]
+  rev64 v1.4s, v0.4s
+  stp d8, d9, [sp, #0]
+  ldr q4, [x3, #0]
+  rev64 v3.4s, v2.4s
+  stp d10, d11, [sp, #16]
+  ldr q5, [x1, #32]
+  mla v0.4s, v1.4s, v4.4s
+  stp d12, d13, [sp, #32]
+  mla v2.4s, v3.4s, v4.4s
+  stp d14, d15, [sp, #48]
+  rev64 v6.4s, v5.4s
+  stp x19, x20, [sp, #64]
+  ldr q16, [x1, #0]
+  mla v5.4s, v6.4s, v4.4s
+  stp x21, x22, [sp, #80]
+  ldr q21, [x1, #48]
+  add v18.4s, v16.4s, v16.4s
+  stp x23, x24, [sp, #96]
+  stp x25, x26, [sp, #112]
+  ext v19.16b, v18.16b, v18.16b, #8
+  stp x27, x28, [sp, #128]
+  rev64 v22.4s, v21.4s
+  str x30, [sp, #144]
+  ldp w4, w5, [x1, #0]
+  ldr w9, [x1, #12]
+  ldr w11, [x1, #20]
+  sub w6, w4, w5
+  ldr w13, [x1, #28]
+  add w8, w6, w6
+  smull x7, w6, w5
+  smull x10, w8, w9
+  ldr w15, [x1, #8]
+  ldr w19, [x1, #36]
+  mla v21.4s, v22.4s, v4.4s
+  dup v7.2d, x7
+  smull x12, w8, w11
+  dup v17.2d, x10
+  smull x14, w8, w13
+  smlal v7.2d, v16.2s, v0.2s
+  sub w16, w15, w9
+  smlal2 v17.2d, v19.4s, v0.4s
+  smaddl x12, w16, w9, x12
+  ldr q28, [x1, #64]
+  add w17, w16, w16
+  dup v23.2d, x12
+  smaddl x14, w17, w11, x14
+  ssra v17.2d, v7.2d, #27
+  smull x20, w8, w19
+  smlal v23.2d, v18.2s, v2.2s
+  ldr w21, [x1, #44]
+  dup v24.2d, x14
+  smaddl x20, w17, w13, x20
+  smlal2 v23.2d, v16.4s, v0.4s
+  ldr w23, [x1, #16]
+  uzp1 v20.4s, v7.4s, v17.4s
+  smull x22, w8, w21
+  bic v20.4s, #248, lsl #24
+  smaddl x22, w17, w19, x22
+  smlal2 v24.2d, v19.4s, v2.4s
+  sub w24, w23, w11
+  smlal v24.2d, v19.2s, v2.2s
+  smaddl x20, w24, w11, x20
+  ssra v23.2d, v17.2d, #27
+  add w25, w24, w24
+  rev64 v29.4s, v28.4s
+  smaddl x22, w25, w13, x22
+  dup v26.2d, x20
+  ldr w26, [x1, #52]
+  ldr q30, [x1, #16]
+  ssra v24.2d, v23.2d, #27
+  smull x27, w8, w26
+  smlal v26.2d, v18.2s, v5.2s
+  ldr w28, [x1, #60]
+  dup v27.2d, x22
+  smaddl x27, w17, w21, x27
+  smlal2 v26.2d, v18.4s, v2.4s
+  smaddl x27, w25, w19, x27
+  uzp1 v25.4s, v23.4s, v24.4s
+  smull x30, w8, w28
+  bic v25.4s, #248, lsl #24
+  smaddl x30, w17, w26, x30
+  smlal2 v27.2d, v19.4s, v5.4s
+  smaddl x30, w25, w21, x30
+  smlal v27.2d, v19.2s, v5.2s
+  ldr w4, [x1, #24]
+  smlal v26.2d, v30.2s, v2.2s
+  ldr w15, [x1, #68]
+  add v31.4s, v30.4s, v30.4s
+  ldr w16, [x1, #76]
+  mla v28.4s, v29.4s, v4.4s
+  sub w5, w4, w13
+  ext v8.16b, v31.16b, v31.16b, #8
+  smaddl x27, w5, w13, x27
+  ssra v26.2d, v24.2d, #27
+  add w6, w5, w5
+  smlal2 v27.2d, v8.4s, v2.4s
+  smaddl x30, w6, w19, x30
+  dup v10.2d, x27
+  smull x9, w8, w15
+  ldr q12, [x1, #80]
+  ssra v27.2d, v26.2d, #27
+  smull x7, w8, w16
+  smlal v10.2d, v18.2s, v21.2s
+  smaddl x9, w17, w28, x9
+  dup v11.2d, x30
+  smaddl x7, w17, w15, x7
+  smlal2 v10.2d, v18.4s, v5.4s
+  smaddl x9, w25, w26, x9
+  uzp1 v9.4s, v26.4s, v27.4s
+  smaddl x7, w25, w28, x7
+  bic v9.4s, #248, lsl #24
+  smaddl x9, w6, w21, x9
+  smlal2 v11.2d, v19.4s, v21.4s
+  smaddl x7, w6, w26, x7
+  smlal v11.2d, v19.2s, v21.2s
+  ldr w10, [x1, #32]
+  smlal v10.2d, v31.2s, v5.2s
+  ldr w24, [x1, #84]
+  smlal2 v11.2d, v8.4s, v5.4s
+  ldr w14, [x1, #92]
+  rev64 v13.4s, v12.4s
+  sub w23, w10, w19
+  smlal2 v10.2d, v30.4s, v2.4s
+  smaddl x9, w23, w19, x9
+  smlal v11.2d, v8.2s, v5.2s
+  add w11, w23, w23
+  mla v12.4s, v13.4s, v4.4s
+  smaddl x7, w11, w21, x7
+  dup v15.2d, x9
+  smull x12, w8, w24
+  ssra v10.2d, v27.2d, #27
+  smull x4, w8, w14
+  smlal v15.2d, v18.2s, v28.2s
+  smaddl x12, w17, w16, x12
+  dup v1.2d, x7
+  smaddl x4, w17, w24, x4
+  smlal2 v15.2d, v18.4s, v21.4s
+  smaddl x12, w25, w15, x12
+  ssra v11.2d, v10.2d, #27
+  smaddl x4, w25, w16, x4
+  smlal2 v1.2d, v19.4s, v28.4s
+  smaddl x12, w6, w28, x12
+  smlal v1.2d, v19.2s, v28.2s
+  smaddl x4, w6, w15, x4
+  smlal v15.2d, v31.2s, v21.2s
+  smaddl x12, w11, w26, x12
+  uzp1 v14.4s, v10.4s, v11.4s
+  smaddl x4, w11, w28, x4
+  bic v14.4s, #248, lsl #24
+  ldr w13, [x1, #40]
+  smlal2 v1.2d, v8.4s, v21.4s
+  ldr w22, [x1, #100]
+  smlal2 v15.2d, v31.4s, v5.4s
+  ldr w19, [x1, #108]
+  smlal v1.2d, v8.2s, v21.2s
+  sub w5, w13, w21
+  ldr q3, [x1, #32]
+  add w20, w5, w5
+  ldr q0, [x3, #16]
+  smlal v15.2d, v3.2s, v5.2s
+  smaddl x12, w5, w21, x12
+  add v7.4s, v3.4s, v3.4s
+  smaddl x4, w20, w26, x4
+  ldr q17, [x1, #96]
+  ext v6.16b, v7.16b, v7.16b, #8
+  smull x10, w8, w22
+  ssra v15.2d, v11.2d, #27
+  smull x27, w8, w19
+  smlal2 v1.2d, v6.4s, v5.4s
+  smaddl x10, w17, w14, x10
+  smlal v1.2d, v20.2s, v0.s[0]
+  smaddl x27, w17, w22, x27
+  rev64 v23.4s, v17.4s
+  smaddl x10, w25, w24, x10
+  dup v22.2d, x12
+  smaddl x27, w25, w14, x27
+  dup v24.2d, x4
+  smaddl x10, w6, w16, x10
+  ssra v1.2d, v15.2d, #27
+  smaddl x27, w6, w24, x27
+  smlal v22.2d, v18.2s, v12.2s
+  smaddl x10, w11, w15, x10
+  smlal2 v24.2d, v19.4s, v12.4s
+  smaddl x27, w11, w16, x27
+  smlal2 v22.2d, v18.4s, v28.4s
+  smaddl x10, w20, w28, x10
+  uzp1 v16.4s, v15.4s, v1.4s
+  smaddl x27, w20, w15, x27
+  bic v16.4s, #248, lsl #24
+  ldr w23, [x1, #48]
+  smlal v24.2d, v19.2s, v12.2s
+  ldr w7, [x1, #116]
+  smlal v22.2d, v31.2s, v28.2s
+  ldr w21, [x1, #124]
+  smlal2 v24.2d, v8.4s, v28.4s
+  sub w30, w23, w26
+  smlal2 v22.2d, v31.4s, v21.4s
+  smaddl x10, w30, w26, x10
+  smlal v24.2d, v8.2s, v28.2s
+  add w9, w30, w30
+  smlal v22.2d, v7.2s, v21.2s
+  smaddl x27, w9, w28, x27
+  smlal2 v24.2d, v6.4s, v21.4s
+  smull x13, w8, w7
+  mla v17.4s, v23.4s, v4.4s
+  smull x5, w8, w21
+  smlal2 v22.2d, v3.4s, v5.4s
+  smaddl x13, w17, w19, x13
+  smlal v24.2d, v6.2s, v21.2s
+  smaddl x5, w17, w7, x5
+  smlal v22.2d, v20.2s, v0.s[1]
+  smaddl x13, w25, w22, x13
+  smlal2 v22.2d, v20.4s, v0.s[0]
+  smaddl x5, w25, w19, x5
+  smlal v24.2d, v20.2s, v0.s[2]
+  smaddl x13, w6, w14, x13
+  smlal2 v24.2d, v20.4s, v0.s[1]
+  smaddl x5, w6, w22, x5
+  smlal v24.2d, v25.2s, v0.s[0]
+  smaddl x13, w11, w24, x13
+  ssra v22.2d, v1.2d, #27
+  smaddl x5, w11, w14, x5
+  dup v29.2d, x10
+  smaddl x13, w20, w16, x13
+  dup v2.2d, x27
+  smaddl x5, w20, w24, x5
+  smlal v29.2d, v18.2s, v17.2s
+  smaddl x13, w9, w15, x13
+  ssra v24.2d, v22.2d, #27
+  smaddl x5, w9, w16, x5
+  smlal2 v2.2d, v19.4s, v17.4s
+  ldr w12, [x1, #56]
+  smlal2 v29.2d, v18.4s, v12.4s
+  ldr w26, [x1, #132]
+  smlal v2.2d, v19.2s, v17.2s
+  ldr w10, [x1, #140]
+  uzp1 v26.4s, v22.4s, v24.4s
+  sub w4, w12, w28
+  bic v26.4s, #248, lsl #24
+  smaddl x13, w4, w28, x13
+  ldr q30, [x1, #112]
+  add w23, w4, w4
+  smlal v29.2d, v31.2s, v12.2s
+  smaddl x5, w23, w15, x5
+  smlal2 v2.2d, v8.4s, v12.4s
+  smull x30, w8, w26
+  rev64 v27.4s, v30.4s
+  smull x27, w8, w10
+  smlal2 v29.2d, v31.4s, v28.4s
+  smaddl x30, w17, w21, x30
+  smlal v2.2d, v8.2s, v12.2s
+  smaddl x27, w17, w26, x27
+  smlal v29.2d, v7.2s, v28.2s
+  smaddl x30, w25, w7, x30
+  smlal2 v2.2d, v6.4s, v28.4s
+  smaddl x27, w25, w21, x27
+  smlal2 v29.2d, v7.4s, v21.4s
+  smaddl x30, w6, w19, x30
+  smlal v2.2d, v6.2s, v28.2s
+  smaddl x27, w6, w7, x27
+  ldr q10, [x1, #48]
+  mla v30.4s, v27.4s, v4.4s
+  smaddl x30, w11, w22, x30
+  ldr q15, [x3, #32]
+  smlal v29.2d, v10.2s, v21.2s
+  smaddl x27, w11, w19, x27
+  add v13.4s, v10.4s, v10.4s
+  smaddl x30, w20, w14, x30
+  smlal v29.2d, v20.2s, v0.s[3]
+  smaddl x27, w20, w22, x27
+  ext v11.16b, v13.16b, v13.16b, #8
+  smaddl x30, w9, w24, x30
+  smlal2 v29.2d, v20.4s, v0.s[2]
+  smaddl x27, w9, w14, x27
+  smlal2 v2.2d, v11.4s, v21.4s
+  smaddl x30, w23, w16, x30
+  smlal v29.2d, v25.2s, v0.s[1]
+  smaddl x27, w23, w24, x27
+  smlal2 v29.2d, v25.4s, v0.s[0]
+  ldr w12, [x1, #64]
+  smlal v2.2d, v20.2s, v15.s[0]
+  smlal2 v2.2d, v20.4s, v0.s[3]
+  smlal v2.2d, v25.2s, v0.s[2]
+  sub w28, w12, w15
+  ssra v29.2d, v24.2d, #27
+  smaddl x30, w28, w15, x30
+  smlal2 v2.2d, v25.4s, v0.s[1]
+  add w4, w28, w28
+  smlal v2.2d, v9.2s, v0.s[0]
+  smaddl x27, w4, w16, x27
+  dup v3.2d, x13
+  dup v5.2d, x5
+  smlal v3.2d, v18.2s, v30.2s
+  ssra v2.2d, v29.2d, #27
+  smlal2 v5.2d, v19.4s, v30.4s
+  smlal2 v3.2d, v18.4s, v17.4s
+  ldr w13, [x1, #148]
+  smlal v5.2d, v19.2s, v30.2s
+  uzp1 v23.4s, v29.4s, v2.4s
+  bic v23.4s, #248, lsl #24
+  smull x5, w8, w13
+  smlal v3.2d, v31.2s, v17.2s
+  smaddl x5, w17, w10, x5
+  smlal2 v5.2d, v8.4s, v17.4s
+  smull x12, w17, w13
+  smlal2 v3.2d, v31.4s, v12.4s
+  smaddl x5, w25, w26, x5
+  smlal v5.2d, v8.2s, v17.2s
+  smaddl x12, w25, w10, x12
+  smlal v3.2d, v7.2s, v12.2s
+  smaddl x5, w6, w21, x5
+  smlal2 v5.2d, v6.4s, v12.4s
+  smaddl x12, w6, w26, x12
+  ldr q1, [x1, #128]
+  smlal2 v3.2d, v7.4s, v28.4s
+  smaddl x5, w11, w7, x5
+  smlal v5.2d, v6.2s, v12.2s
+  smaddl x12, w11, w21, x12
+  rev64 v22.4s, v1.4s
+  smaddl x5, w20, w19, x5
+  smlal v3.2d, v13.2s, v28.2s
+  smaddl x12, w20, w7, x12
+  smlal2 v5.2d, v11.4s, v28.4s
+  smaddl x5, w9, w22, x5
+  smlal2 v3.2d, v10.4s, v21.4s
+  smaddl x12, w9, w19, x12
+  smlal v5.2d, v11.2s, v28.2s
+  smaddl x5, w23, w14, x5
+  smlal v3.2d, v20.2s, v15.s[1]
+  smaddl x12, w23, w22, x12
+  smlal2 v3.2d, v20.4s, v15.s[0]
+  smaddl x5, w4, w24, x5
+  smlal v3.2d, v25.2s, v0.s[3]
+  smaddl x12, w4, w14, x12
+  smlal2 v3.2d, v25.4s, v0.s[2]
+  ldr w15, [x1, #72]
+  smlal v3.2d, v9.2s, v0.s[1]
+  smlal2 v3.2d, v9.4s, v0.s[0]
+  mla v1.4s, v22.4s, v4.4s
+  sub w28, w15, w16
+  smlal v5.2d, v20.2s, v15.s[2]
+  smaddl x5, w28, w16, x5
+  smlal2 v5.2d, v20.4s, v15.s[1]
+  ssra v3.2d, v2.2d, #27
+  smlal v5.2d, v25.2s, v15.s[0]
+  smlal2 v5.2d, v25.4s, v0.s[3]
+  smlal v5.2d, v9.2s, v0.s[2]
+  smlal2 v5.2d, v9.4s, v0.s[1]
+  smlal v5.2d, v14.2s, v0.s[0]
+  dup v24.2d, x30
+  add w30, w28, w28
+  dup v29.2d, x27
+  smaddl x12, w30, w24, x12
+  smlal v24.2d, v18.2s, v1.2s
+  ssra v5.2d, v3.2d, #27
+  smlal2 v29.2d, v19.4s, v1.4s
+  smlal2 v24.2d, v18.4s, v30.4s
+  smlal v29.2d, v19.2s, v1.2s
+  uzp1 v27.4s, v3.4s, v5.4s
+  bic v27.4s, #248, lsl #24
+  smlal v24.2d, v31.2s, v30.2s
+  str q27, [sp, #160]
+  smlal2 v29.2d, v8.4s, v30.4s
+  smlal2 v24.2d, v31.4s, v17.4s
+  smlal v29.2d, v8.2s, v30.2s
+  smlal v24.2d, v7.2s, v17.2s
+  smlal2 v29.2d, v6.4s, v17.4s
+  smlal2 v24.2d, v7.4s, v12.4s
+  smlal v29.2d, v6.2s, v17.2s
+  smlal v24.2d, v13.2s, v12.2s
+  smlal2 v29.2d, v11.4s, v12.4s
+  smlal2 v24.2d, v13.4s, v28.4s
+  smull x27, w25, w13
+  smlal v29.2d, v11.2s, v12.2s
+  smaddl x27, w6, w10, x27
+  ldr q21, [x1, #144]
+  ldr q22, [x1, #64]
+  rev64 v10.4s, v21.4s
+  smull x8, w6, w13
+  ldr q27, [x3, #48]
+  smlal v24.2d, v22.2s, v28.2s
+  smaddl x27, w11, w26, x27
+  add v2.4s, v22.4s, v22.4s
+  smaddl x8, w11, w10, x8
+  smlal v24.2d, v20.2s, v15.s[3]
+  smaddl x27, w20, w21, x27
+  ext v3.16b, v2.16b, v2.16b, #8
+  smaddl x8, w20, w26, x8
+  smlal2 v24.2d, v20.4s, v15.s[2]
+  smaddl x27, w9, w7, x27
+  smlal2 v29.2d, v3.4s, v28.4s
+  smaddl x8, w9, w21, x8
+  smlal v24.2d, v25.2s, v15.s[1]
+  smaddl x27, w23, w19, x27
+  smlal2 v24.2d, v25.4s, v15.s[0]
+  smaddl x8, w23, w7, x8
+  smlal v24.2d, v9.2s, v0.s[3]
+  smaddl x27, w4, w22, x27
+  smlal2 v24.2d, v9.4s, v0.s[2]
+  smaddl x8, w4, w19, x8
+  smlal v24.2d, v14.2s, v0.s[1]
+  smaddl x27, w30, w14, x27
+  smlal2 v24.2d, v14.4s, v0.s[0]
+  smaddl x8, w30, w22, x8
+  smlal v29.2d, v20.2s, v27.s[0]
+  ldr w17, [x1, #80]
+  mla v21.4s, v10.4s, v4.4s
+  smlal2 v29.2d, v20.4s, v15.s[3]
+  ssra v24.2d, v5.2d, #27
+  sub w15, w17, w24
+  smlal v29.2d, v25.2s, v15.s[2]
+  smaddl x27, w15, w24, x27
+  smlal2 v29.2d, v25.4s, v15.s[1]
+  add w16, w15, w15
+  smlal v29.2d, v9.2s, v15.s[0]
+  smaddl x8, w16, w14, x8
+  smlal2 v29.2d, v9.4s, v0.s[3]
+  smlal v29.2d, v14.2s, v0.s[2]
+  smlal2 v29.2d, v14.4s, v0.s[1]
+  smlal v29.2d, v16.2s, v0.s[0]
+  dup v4.2d, x5
+  dup v10.2d, x12
+  smlal v4.2d, v18.2s, v21.2s
+  ssra v29.2d, v24.2d, #27
+  smlal2 v4.2d, v18.4s, v1.4s
+  smlal v10.2d, v19.2s, v21.2s
+  smlal v4.2d, v31.2s, v1.2s
+  uzp1 v5.4s, v24.4s, v29.4s
+  bic v5.4s, #248, lsl #24
+  smlal2 v10.2d, v8.4s, v1.4s
+  smlal2 v4.2d, v31.4s, v30.4s
+  smlal v10.2d, v8.2s, v1.2s
+  smlal v4.2d, v7.2s, v30.2s
+  smlal2 v10.2d, v6.4s, v30.4s
+  smlal2 v4.2d, v7.4s, v17.4s
+  smlal v10.2d, v6.2s, v30.2s
+  smlal v4.2d, v13.2s, v17.2s
+  smlal2 v10.2d, v11.4s, v17.4s
+  smlal2 v4.2d, v13.4s, v12.4s
+  smull x28, w11, w13
+  smlal v10.2d, v11.2s, v17.2s
+  smlal v4.2d, v2.2s, v12.2s
+  smaddl x28, w20, w10, x28
+  smlal2 v10.2d, v3.4s, v12.4s
+  smlal2 v4.2d, v22.4s, v28.4s
+  smlal v10.2d, v3.2s, v12.2s
+  smull x5, w20, w13
+  smlal v4.2d, v20.2s, v27.s[1]
+  smaddl x28, w9, w26, x28
+  smlal2 v4.2d, v20.4s, v27.s[0]
+  smaddl x5, w9, w10, x5
+  smlal v4.2d, v25.2s, v15.s[3]
+  smaddl x28, w23, w21, x28
+  smlal2 v4.2d, v25.4s, v15.s[2]
+  smaddl x5, w23, w26, x5
+  smlal v4.2d, v9.2s, v15.s[1]
+  smaddl x28, w4, w7, x28
+  smlal2 v4.2d, v9.4s, v15.s[0]
+  smaddl x5, w4, w21, x5
+  smlal v4.2d, v14.2s, v0.s[3]
+  smaddl x28, w30, w19, x28
+  smlal2 v4.2d, v14.4s, v0.s[2]
+  smaddl x5, w30, w7, x5
+  smlal v4.2d, v16.2s, v0.s[1]
+  smaddl x28, w16, w22, x28
+  smlal2 v4.2d, v16.4s, v0.s[0]
+  smaddl x5, w16, w19, x5
+  smlal2 v10.2d, v20.4s, v27.s[1]
+  ldr w12, [x1, #88]
+  smlal v10.2d, v25.2s, v27.s[0]
+  smlal2 v10.2d, v25.4s, v15.s[3]
+  ssra v4.2d, v29.2d, #27
+  sub w25, w12, w14
+  smlal v10.2d, v9.2s, v15.s[2]
+  smaddl x28, w25, w14, x28
+  smlal2 v10.2d, v9.4s, v15.s[1]
+  add w6, w25, w25
+  smlal v10.2d, v14.2s, v15.s[0]
+  smaddl x5, w6, w22, x5
+  xtn v24.2s, v4.2d
+  smlal2 v10.2d, v14.4s, v0.s[3]
+  shl v18.4s, v24.4s, #5
+  smlal v10.2d, v16.2s, v0.s[2]
+  sshr v19.4s, v18.4s, #5
+  smlal2 v10.2d, v16.4s, v0.s[1]
+  smlal v10.2d, v26.2s, v0.s[0]
+  dup v22.2d, x27
+  dup v28.2d, x8
+  smlal v22.2d, v31.2s, v21.2s
+  srsra v10.2d, v4.2d, #27
+  smlal2 v22.2d, v31.4s, v1.4s
+  smlal v28.2d, v8.2s, v21.2s
+  smlal v22.2d, v7.2s, v1.2s
+  smlal2 v28.2d, v6.4s, v1.4s
+  smlal2 v22.2d, v7.4s, v30.4s
+  smlal v28.2d, v6.2s, v1.2s
+  smlal v22.2d, v13.2s, v30.2s
+  smlal2 v28.2d, v11.4s, v30.4s
+  smlal2 v22.2d, v13.4s, v17.4s
+  smlal v28.2d, v11.2s, v30.2s
+  smlal v22.2d, v2.2s, v17.2s
+  smlal2 v28.2d, v3.4s, v17.4s
+  smlal2 v22.2d, v2.4s, v12.4s
+  smlal v28.2d, v3.2s, v17.2s
+  ldr q29, [x1, #80]
+  dup v8.2d, x28
+  smull x17, w9, w13
+  smaddl x17, w23, w10, x17
+  smlal v22.2d, v29.2s, v12.2s
+  smull x24, w23, w13
+  add v24.4s, v29.4s, v29.4s
+  smaddl x17, w4, w26, x17
+  smlal v22.2d, v25.2s, v27.s[1]
+  smaddl x24, w4, w10, x24
+  ext v18.16b, v24.16b, v24.16b, #8
+  smaddl x17, w30, w21, x17
+  smlal2 v22.2d, v25.4s, v27.s[0]
+  smaddl x24, w30, w26, x24
+  smlal2 v28.2d, v18.4s, v12.4s
+  smaddl x17, w16, w7, x17
+  smlal v22.2d, v9.2s, v15.s[3]
+  smaddl x24, w16, w21, x24
+  smlal2 v22.2d, v9.4s, v15.s[2]
+  smaddl x17, w6, w19, x17
+  smlal v22.2d, v14.2s, v15.s[1]
+  smaddl x24, w6, w7, x24
+  smlal2 v22.2d, v14.4s, v15.s[0]
+  ldr w15, [x1, #96]
+  smlal v22.2d, v16.2s, v0.s[3]
+  smlal2 v22.2d, v16.4s, v0.s[2]
+  smlal v22.2d, v26.2s, v0.s[1]
+  sub w27, w15, w22
+  smlal2 v22.2d, v26.4s, v0.s[0]
+  smaddl x17, w27, w22, x17
+  smlal2 v28.2d, v25.4s, v27.s[1]
+  add w8, w27, w27
+  smlal v28.2d, v9.2s, v27.s[0]
+  smaddl x24, w8, w19, x24
+  smlal2 v28.2d, v9.4s, v15.s[3]
+  srsra v22.2d, v10.2d, #27
+  smlal v28.2d, v14.2s, v15.s[2]
+  smlal2 v28.2d, v14.4s, v15.s[1]
+  smlal v28.2d, v16.2s, v15.s[0]
+  uzp1 v20.4s, v10.4s, v22.4s
+  smlal2 v28.2d, v16.4s, v0.s[3]
+  shl v4.4s, v20.4s, #5
+  smlal v28.2d, v26.2s, v0.s[2]
+  sshr v31.4s, v4.4s, #5
+  smlal2 v28.2d, v26.4s, v0.s[1]
+  str q31, [x0, #0]
+  smlal v28.2d, v23.2s, v0.s[0]
+  smlal v8.2d, v7.2s, v21.2s
+  smlal2 v8.2d, v7.4s, v1.4s
+  dup v10.2d, x5
+  srsra v28.2d, v22.2d, #27
+  smlal v10.2d, v6.2s, v21.2s
+  smlal v8.2d, v13.2s, v1.2s
+  smlal2 v10.2d, v11.4s, v1.4s
+  smlal2 v8.2d, v13.4s, v30.4s
+  smlal v10.2d, v11.2s, v1.2s
+  smlal v8.2d, v2.2s, v30.2s
+  smlal2 v10.2d, v3.4s, v30.4s
+  smlal2 v8.2d, v2.4s, v17.4s
+  smlal v10.2d, v3.2s, v30.2s
+  smlal v8.2d, v24.2s, v17.2s
+  smlal2 v10.2d, v18.4s, v17.4s
+  smlal2 v8.2d, v29.4s, v12.4s
+  smull x11, w4, w13
+  smlal v10.2d, v18.2s, v17.2s
+  smaddl x11, w30, w10, x11
+  smlal v8.2d, v9.2s, v27.s[1]
+  smull x20, w30, w13
+  smlal2 v8.2d, v9.4s, v27.s[0]
+  smaddl x11, w16, w26, x11
+  smlal v8.2d, v14.2s, v15.s[3]
+  smaddl x20, w16, w10, x20
+  smlal2 v8.2d, v14.4s, v15.s[2]
+  smaddl x11, w6, w21, x11
+  smlal v8.2d, v16.2s, v15.s[1]
+  smaddl x20, w6, w26, x20
+  smlal2 v8.2d, v16.4s, v15.s[0]
+  smaddl x11, w8, w7, x11
+  smlal v8.2d, v26.2s, v0.s[3]
+  smaddl x20, w8, w21, x20
+  smlal2 v8.2d, v26.4s, v0.s[2]
+  ldr w12, [x1, #104]
+  smlal v8.2d, v23.2s, v0.s[1]
+  smlal2 v8.2d, v23.4s, v0.s[0]
+  smlal2 v10.2d, v9.4s, v27.s[1]
+  sub w14, w12, w19
+  smlal v10.2d, v14.2s, v27.s[0]
+  smaddl x11, w14, w19, x11
+  smlal2 v10.2d, v14.4s, v15.s[3]
+  add w25, w14, w14
+  srsra v8.2d, v28.2d, #27
+  smaddl x20, w25, w7, x20
+  smlal v10.2d, v16.2s, v15.s[2]
+  smlal2 v10.2d, v16.4s, v15.s[1]
+  smlal v10.2d, v26.2s, v15.s[0]
+  uzp1 v20.4s, v28.4s, v8.4s
+  smlal2 v10.2d, v26.4s, v0.s[3]
+  shl v4.4s, v20.4s, #5
+  smlal v10.2d, v23.2s, v0.s[2]
+  sshr v31.4s, v4.4s, #5
+  smlal2 v10.2d, v23.4s, v0.s[1]
+  str q31, [x0, #16]
+  ldr q25, [sp, #160]
+  dup v22.2d, x17
+  dup v7.2d, x24
+  smlal v10.2d, v25.2s, v0.s[0]
+  smlal v22.2d, v13.2s, v21.2s
+  smlal2 v22.2d, v13.4s, v1.4s
+  smlal v7.2d, v11.2s, v21.2s
+  srsra v10.2d, v8.2d, #27
+  smlal v22.2d, v2.2s, v1.2s
+  smlal2 v7.2d, v3.4s, v1.4s
+  smlal2 v22.2d, v2.4s, v30.4s
+  smlal v7.2d, v3.2s, v1.2s
+  smlal v22.2d, v24.2s, v30.2s
+  smlal2 v7.2d, v18.4s, v30.4s
+  smlal2 v22.2d, v24.4s, v17.4s
+  smlal v7.2d, v18.2s, v30.2s
+  smull x28, w16, w13
+  ldr q6, [x1, #96]
+  dup v31.2d, x11
+  smaddl x28, w6, w10, x28
+  dup v9.2d, x20
+  smull x5, w6, w13
+  smlal v22.2d, v6.2s, v17.2s
+  smaddl x28, w8, w26, x28
+  add v29.4s, v6.4s, v6.4s
+  smaddl x5, w8, w10, x5
+  smlal v22.2d, v14.2s, v27.s[1]
+  smaddl x28, w25, w21, x28
+  ext v12.16b, v29.16b, v29.16b, #8
+  smaddl x5, w25, w26, x5
+  smlal2 v22.2d, v14.4s, v27.s[0]
+  ldr w9, [x1, #112]
+  smlal2 v7.2d, v12.4s, v17.4s
+  smlal v22.2d, v16.2s, v15.s[3]
+  smlal2 v22.2d, v16.4s, v15.s[2]
+  sub w23, w9, w7
+  smlal v22.2d, v26.2s, v15.s[1]
+  smaddl x28, w23, w7, x28
+  smlal2 v22.2d, v26.4s, v15.s[0]
+  add w15, w23, w23
+  smlal v22.2d, v23.2s, v0.s[3]
+  smaddl x5, w15, w21, x5
+  smlal2 v22.2d, v23.4s, v0.s[2]
+  smlal v22.2d, v25.2s, v0.s[1]
+  smlal2 v22.2d, v25.4s, v0.s[0]
+  smlal2 v7.2d, v14.4s, v27.s[1]
+  smlal v7.2d, v16.2s, v27.s[0]
+  smlal2 v7.2d, v16.4s, v15.s[3]
+  srsra v22.2d, v10.2d, #27
+  smlal v7.2d, v26.2s, v15.s[2]
+  smlal2 v7.2d, v26.4s, v15.s[1]
+  smlal v7.2d, v23.2s, v15.s[0]
+  uzp1 v28.4s, v10.4s, v22.4s
+  smlal2 v7.2d, v23.4s, v0.s[3]
+  shl v20.4s, v28.4s, #5
+  smlal v7.2d, v25.2s, v0.s[2]
+  sshr v4.4s, v20.4s, #5
+  smlal2 v7.2d, v25.4s, v0.s[1]
+  str q4, [x0, #32]
+  smlal v7.2d, v5.2s, v0.s[0]
+  smlal v31.2d, v2.2s, v21.2s
+  smlal2 v31.2d, v2.4s, v1.4s
+  smlal v9.2d, v3.2s, v21.2s
+  srsra v7.2d, v22.2d, #27
+  smlal v31.2d, v24.2s, v1.2s
+  smlal2 v9.2d, v18.4s, v1.4s
+  smlal2 v31.2d, v24.4s, v30.4s
+  smull x22, w8, w13
+  smlal v9.2d, v18.2s, v1.2s
+  smaddl x22, w25, w10, x22
+  smlal v31.2d, v29.2s, v30.2s
+  smull x27, w25, w13
+  smlal2 v9.2d, v12.4s, v30.4s
+  smaddl x22, w15, w26, x22
+  smlal2 v31.2d, v6.4s, v17.4s
+  smaddl x27, w15, w10, x27
+  smlal v9.2d, v12.2s, v30.2s
+  ldr w17, [x1, #120]
+  smlal v31.2d, v16.2s, v27.s[1]
+  smlal2 v31.2d, v16.4s, v27.s[0]
+  smlal v31.2d, v26.2s, v15.s[3]
+  sub w24, w17, w21
+  smlal2 v31.2d, v26.4s, v15.s[2]
+  smaddl x22, w24, w21, x22
+  smlal v31.2d, v23.2s, v15.s[1]
+  add w4, w24, w24
+  smlal2 v31.2d, v23.4s, v15.s[0]
+  smaddl x27, w4, w26, x27
+  smlal v31.2d, v25.2s, v0.s[3]
+  smlal2 v31.2d, v25.4s, v0.s[2]
+  smlal v31.2d, v5.2s, v0.s[1]
+  smlal2 v31.2d, v5.4s, v0.s[0]
+  smlal2 v9.2d, v16.4s, v27.s[1]
+  smlal v9.2d, v26.2s, v27.s[0]
+  smlal2 v9.2d, v26.4s, v15.s[3]
+  srsra v31.2d, v7.2d, #27
+  smlal v9.2d, v23.2s, v15.s[2]
+  smlal2 v9.2d, v23.4s, v15.s[1]
+  smlal v9.2d, v25.2s, v15.s[0]
+  uzp1 v8.4s, v7.4s, v31.4s
+  smlal2 v9.2d, v25.4s, v0.s[3]
+  shl v13.4s, v8.4s, #5
+  smlal v9.2d, v5.2s, v0.s[2]
+  sshr v11.4s, v13.4s, #5
+  smlal2 v9.2d, v5.4s, v0.s[1]
+  str q11, [x0, #48]
+  smlal v9.2d, v19.2s, v0.s[0]
+  smull x30, w15, w13
+  dup v10.2d, x28
+  smaddl x30, w4, w10, x30
+  dup v28.2d, x5
+  smull x12, w4, w13
+  smlal v10.2d, v24.2s, v21.2s
+  ldr w19, [x1, #128]
+  srsra v9.2d, v31.2d, #27
+  smlal2 v10.2d, v24.4s, v1.4s
+  smlal v28.2d, v18.2s, v21.2s
+  sub w14, w19, w26
+  smlal v10.2d, v29.2s, v1.2s
+  smaddl x30, w14, w26, x30
+  smlal2 v28.2d, v12.4s, v1.4s
+  add w11, w14, w14
+  smlal2 v10.2d, v29.4s, v30.4s
+  smaddl x12, w11, w10, x12
+  smlal v28.2d, v12.2s, v1.2s
+  ldr q20, [x1, #112]
+  dup v6.2d, x22
+  dup v17.2d, x27
+  smlal v10.2d, v20.2s, v30.2s
+  add v4.4s, v20.4s, v20.4s
+  smlal v10.2d, v26.2s, v27.s[1]
+  ext v14.16b, v4.16b, v4.16b, #8
+  smlal2 v10.2d, v26.4s, v27.s[0]
+  smlal2 v28.2d, v14.4s, v30.4s
+  smlal v10.2d, v23.2s, v15.s[3]
+  smlal2 v10.2d, v23.4s, v15.s[2]
+  smlal v10.2d, v25.2s, v15.s[1]
+  smlal2 v10.2d, v25.4s, v15.s[0]
+  smlal v10.2d, v5.2s, v0.s[3]
+  smull x20, w11, w13
+  smlal2 v10.2d, v5.4s, v0.s[2]
+  smlal v10.2d, v19.2s, v0.s[1]
+  ldr w16, [x1, #136]
+  smlal2 v28.2d, v26.4s, v27.s[1]
+  smlal v28.2d, v23.2s, v27.s[0]
+  smlal2 v28.2d, v23.4s, v15.s[3]
+  sub w6, w16, w10
+  srsra v10.2d, v9.2d, #27
+  smaddl x20, w6, w10, x20
+  smlal v28.2d, v25.2s, v15.s[2]
+  add w9, w6, w6
+  smlal2 v28.2d, v25.4s, v15.s[1]
+  smull x7, w9, w13
+  smlal v28.2d, v5.2s, v15.s[0]
+  uzp1 v22.4s, v9.4s, v10.4s
+  smlal2 v28.2d, v5.4s, v0.s[3]
+  shl v2.4s, v22.4s, #5
+  smlal v28.2d, v19.2s, v0.s[2]
+  sshr v3.4s, v2.4s, #5
+  smlal v6.2d, v29.2s, v21.2s
+  str q3, [x0, #64]
+  srsra v28.2d, v10.2d, #27
+  smlal2 v6.2d, v29.4s, v1.4s
+  smlal v17.2d, v12.2s, v21.2s
+  smlal v6.2d, v4.2s, v1.2s
+  ldr w23, [x1, #144]
+  smlal2 v17.2d, v14.4s, v1.4s
+  smlal2 v6.2d, v20.4s, v30.4s
+  smlal v17.2d, v14.2s, v1.2s
+  sub w28, w23, w13
+  smlal v6.2d, v23.2s, v27.s[1]
+  smull x5, w28, w13
+  smlal2 v6.2d, v23.4s, v27.s[0]
+  smlal v6.2d, v25.2s, v15.s[3]
+  smlal2 v6.2d, v25.4s, v15.s[2]
+  smlal v6.2d, v5.2s, v15.s[1]
+  smlal2 v6.2d, v5.4s, v15.s[0]
+  smlal v6.2d, v19.2s, v0.s[3]
+  smlal2 v17.2d, v23.4s, v27.s[1]
+  smlal v17.2d, v25.2s, v27.s[0]
+  smlal2 v17.2d, v25.4s, v15.s[3]
+  srsra v6.2d, v28.2d, #27
+  smlal v17.2d, v5.2s, v15.s[2]
+  smlal2 v17.2d, v5.4s, v15.s[1]
+  smlal v17.2d, v19.2s, v15.s[0]
+  uzp1 v7.4s, v28.4s, v6.4s
+  dup v11.2d, x30
+  shl v8.4s, v7.4s, #5
+  srsra v17.2d, v6.2d, #27
+  sshr v13.4s, v8.4s, #5
+  smlal v11.2d, v4.2s, v21.2s
+  str q13, [x0, #80]
+  smlal2 v11.2d, v4.4s, v1.4s
+  dup v16.2d, x12
+  ldr q31, [x1, #128]
+  smlal v16.2d, v14.2s, v21.2s
+  dup v3.2d, x20
+  smlal v11.2d, v31.2s, v1.2s
+  add v24.4s, v31.4s, v31.4s
+  smlal v11.2d, v25.2s, v27.s[1]
+  ext v18.16b, v24.16b, v24.16b, #8
+  smlal2 v11.2d, v25.4s, v27.s[0]
+  ldp x19, x20, [sp, #64]
+  smlal2 v16.2d, v18.4s, v1.4s
+  ldp x21, x22, [sp, #80]
+  smlal v11.2d, v5.2s, v15.s[3]
+  ldp x23, x24, [sp, #96]
+  smlal2 v11.2d, v5.4s, v15.s[2]
+  ldp x25, x26, [sp, #112]
+  smlal v11.2d, v19.2s, v15.s[1]
+  ldp x27, x28, [sp, #128]
+  smlal2 v16.2d, v25.4s, v27.s[1]
+  ldr x30, [sp, #144]
+  smlal v16.2d, v5.2s, v27.s[0]
+  smlal2 v16.2d, v5.4s, v15.s[3]
+  srsra v11.2d, v17.2d, #27
+  smlal v16.2d, v19.2s, v15.s[2]
+  smlal v3.2d, v24.2s, v21.2s
+  smlal2 v3.2d, v31.4s, v1.4s
+  uzp1 v9.4s, v17.4s, v11.4s
+  srsra v16.2d, v11.2d, #27
+  shl v22.4s, v9.4s, #5
+  dup v26.2d, x7
+  sshr v2.4s, v22.4s, #5
+  smlal v26.2d, v18.2s, v21.2s
+  str q2, [x0, #96]
+  smlal v3.2d, v5.2s, v27.s[1]
+  smlal2 v3.2d, v5.4s, v27.s[0]
+  smlal v3.2d, v19.2s, v15.s[3]
+  ldp d14, d15, [sp, #48]
+  smlal2 v26.2d, v5.4s, v27.s[1]
+  smlal v26.2d, v19.2s, v27.s[0]
+  dup v20.2d, x5
+  srsra v3.2d, v16.2d, #27
+  ldr q30, [x1, #144]
+  uzp1 v10.4s, v16.4s, v3.4s
+  srsra v26.2d, v3.2d, #27
+  shl v29.4s, v10.4s, #5
+  ldp d10, d11, [sp, #16]
+  smlal v20.2d, v30.2s, v21.2s
+  sshr v12.4s, v29.4s, #5
+  smlal v20.2d, v19.2s, v27.s[1]
+  str q12, [x0, #112]
+  srsra v20.2d, v26.2d, #27
+  uzp1 v0.4s, v26.4s, v20.4s
+  srshr v8.2d, v20.2d, #27
+  shl v28.4s, v0.4s, #5
+  sshr v7.4s, v28.4s, #5
+  xtn v13.2s, v8.2d
+  ldp d8, d9, [sp, #0]
+  str q7, [x0, #128]
+  shl v23.4s, v13.4s, #5
+  ldp d12, d13, [sp, #32]
+  sshr v6.4s, v23.4s, #5
+  str q6, [x0, #144]
+  add sp, sp, #176
+  ret
+  .size p503_routine_sqr, . - p503_routine_sqr
+
 /* mul(out, a, b): out = a*b/R mod p at magnitude 1, for magnitudes of at most 4 and a product of 8. */
   .balign 16
 .Lmul_table:
@@ -1586,884 +2464,6 @@ p503_routine_mul:
   add sp, sp, #448
   ret
   .size p503_routine_mul, . - p503_routine_mul
-
-/* sqr(out, a): out = a*a/R mod p at magnitude 1, for a magnitude of at most 2. */
-  .balign 16
-.Lsqr_table:
-  .word -1, 1, -1, 1
-  .word -51112576, -9926584, -7764946, -4724773
-  .word -13111919, -35048441, -30019884, -31563706
-  .word -22532060, 65948, 0, 0
-  .global p503_routine_sqr
-  .type p503_routine_sqr, %function
-p503_routine_sqr:
-  sub sp, sp, #176
-  adr x3, .Lsqr_table
-  ldp q0, q2, [x1, #0]
-  rev64 v1.4s, v0.4s
-  stp d8, d9, [sp, #0]
-  ldr q4, [x3, #0]
-  rev64 v3.4s, v2.4s
-  stp d10, d11, [sp, #16]
-  ldr q5, [x1, #32]
-  mla v0.4s, v1.4s, v4.4s
-  stp d12, d13, [sp, #32]
-  mla v2.4s, v3.4s, v4.4s
-  stp d14, d15, [sp, #48]
-  rev64 v6.4s, v5.4s
-  stp x19, x20, [sp, #64]
-  ldr q16, [x1, #0]
-  mla v5.4s, v6.4s, v4.4s
-  stp x21, x22, [sp, #80]
-  ldr q21, [x1, #48]
-  add v18.4s, v16.4s, v16.4s
-  stp x23, x24, [sp, #96]
-  stp x25, x26, [sp, #112]
-  ext v19.16b, v18.16b, v18.16b, #8
-  stp x27, x28, [sp, #128]
-  rev64 v22.4s, v21.4s
-  str x30, [sp, #144]
-  ldp w4, w5, [x1, #0]
-  ldr w9, [x1, #12]
-  ldr w11, [x1, #20]
-  sub w6, w4, w5
-  ldr w13, [x1, #28]
-  add w8, w6, w6
-  smull x7, w6, w5
-  smull x10, w8, w9
-  ldr w15, [x1, #8]
-  ldr w19, [x1, #36]
-  mla v21.4s, v22.4s, v4.4s
-  dup v7.2d, x7
-  smull x12, w8, w11
-  dup v17.2d, x10
-  smull x14, w8, w13
-  smlal v7.2d, v16.2s, v0.2s
-  sub w16, w15, w9
-  smlal2 v17.2d, v19.4s, v0.4s
-  smaddl x12, w16, w9, x12
-  ldr q28, [x1, #64]
-  add w17, w16, w16
-  dup v23.2d, x12
-  smaddl x14, w17, w11, x14
-  ssra v17.2d, v7.2d, #27
-  smull x20, w8, w19
-  smlal v23.2d, v18.2s, v2.2s
-  ldr w21, [x1, #44]
-  dup v24.2d, x14
-  smaddl x20, w17, w13, x20
-  smlal2 v23.2d, v16.4s, v0.4s
-  ldr w23, [x1, #16]
-  uzp1 v20.4s, v7.4s, v17.4s
-  smull x22, w8, w21
-  bic v20.4s, #248, lsl #24
-  smaddl x22, w17, w19, x22
-  smlal2 v24.2d, v19.4s, v2.4s
-  sub w24, w23, w11
-  smlal v24.2d, v19.2s, v2.2s
-  smaddl x20, w24, w11, x20
-  ssra v23.2d, v17.2d, #27
-  add w25, w24, w24
-  rev64 v29.4s, v28.4s
-  smaddl x22, w25, w13, x22
-  dup v26.2d, x20
-  ldr w26, [x1, #52]
-  ldr q30, [x1, #16]
-  ssra v24.2d, v23.2d, #27
-  smull x27, w8, w26
-  smlal v26.2d, v18.2s, v5.2s
-  ldr w28, [x1, #60]
-  dup v27.2d, x22
-  smaddl x27, w17, w21, x27
-  smlal2 v26.2d, v18.4s, v2.4s
-  smaddl x27, w25, w19, x27
-  uzp1 v25.4s, v23.4s, v24.4s
-  smull x30, w8, w28
-  bic v25.4s, #248, lsl #24
-  smaddl x30, w17, w26, x30
-  smlal2 v27.2d, v19.4s, v5.4s
-  smaddl x30, w25, w21, x30
-  smlal v27.2d, v19.2s, v5.2s
-  ldr w4, [x1, #24]
-  smlal v26.2d, v30.2s, v2.2s
-  ldr w15, [x1, #68]
-  add v31.4s, v30.4s, v30.4s
-  ldr w16, [x1, #76]
-  mla v28.4s, v29.4s, v4.4s
-  sub w5, w4, w13
-  ext v8.16b, v31.16b, v31.16b, #8
-  smaddl x27, w5, w13, x27
-  ssra v26.2d, v24.2d, #27
-  add w6, w5, w5
-  smlal2 v27.2d, v8.4s, v2.4s
-  smaddl x30, w6, w19, x30
-  dup v10.2d, x27
-  smull x9, w8, w15
-  ldr q12, [x1, #80]
-  ssra v27.2d, v26.2d, #27
-  smull x7, w8, w16
-  smlal v10.2d, v18.2s, v21.2s
-  smaddl x9, w17, w28, x9
-  dup v11.2d, x30
-  smaddl x7, w17, w15, x7
-  smlal2 v10.2d, v18.4s, v5.4s
-  smaddl x9, w25, w26, x9
-  uzp1 v9.4s, v26.4s, v27.4s
-  smaddl x7, w25, w28, x7
-  bic v9.4s, #248, lsl #24
-  smaddl x9, w6, w21, x9
-  smlal2 v11.2d, v19.4s, v21.4s
-  smaddl x7, w6, w26, x7
-  smlal v11.2d, v19.2s, v21.2s
-  ldr w10, [x1, #32]
-  smlal v10.2d, v31.2s, v5.2s
-  ldr w24, [x1, #84]
-  smlal2 v11.2d, v8.4s, v5.4s
-  ldr w14, [x1, #92]
-  rev64 v13.4s, v12.4s
-  sub w23, w10, w19
-  smlal2 v10.2d, v30.4s, v2.4s
-  smaddl x9, w23, w19, x9
-  smlal v11.2d, v8.2s, v5.2s
-  add w11, w23, w23
-  mla v12.4s, v13.4s, v4.4s
-  smaddl x7, w11, w21, x7
-  dup v15.2d, x9
-  smull x12, w8, w24
-  ssra v10.2d, v27.2d, #27
-  smull x4, w8, w14
-  smlal v15.2d, v18.2s, v28.2s
-  smaddl x12, w17, w16, x12
-  dup v1.2d, x7
-  smaddl x4, w17, w24, x4
-  smlal2 v15.2d, v18.4s, v21.4s
-  smaddl x12, w25, w15, x12
-  ssra v11.2d, v10.2d, #27
-  smaddl x4, w25, w16, x4
-  smlal2 v1.2d, v19.4s, v28.4s
-  smaddl x12, w6, w28, x12
-  smlal v1.2d, v19.2s, v28.2s
-  smaddl x4, w6, w15, x4
-  smlal v15.2d, v31.2s, v21.2s
-  smaddl x12, w11, w26, x12
-  uzp1 v14.4s, v10.4s, v11.4s
-  smaddl x4, w11, w28, x4
-  bic v14.4s, #248, lsl #24
-  ldr w13, [x1, #40]
-  smlal2 v1.2d, v8.4s, v21.4s
-  ldr w22, [x1, #100]
-  smlal2 v15.2d, v31.4s, v5.4s
-  ldr w19, [x1, #108]
-  smlal v1.2d, v8.2s, v21.2s
-  sub w5, w13, w21
-  ldr q3, [x1, #32]
-  add w20, w5, w5
-  ldr q0, [x3, #16]
-  smlal v15.2d, v3.2s, v5.2s
-  smaddl x12, w5, w21, x12
-  add v7.4s, v3.4s, v3.4s
-  smaddl x4, w20, w26, x4
-  ldr q17, [x1, #96]
-  ext v6.16b, v7.16b, v7.16b, #8
-  smull x10, w8, w22
-  ssra v15.2d, v11.2d, #27
-  smull x27, w8, w19
-  smlal2 v1.2d, v6.4s, v5.4s
-  smaddl x10, w17, w14, x10
-  smlal v1.2d, v20.2s, v0.s[0]
-  smaddl x27, w17, w22, x27
-  rev64 v23.4s, v17.4s
-  smaddl x10, w25, w24, x10
-  dup v22.2d, x12
-  smaddl x27, w25, w14, x27
-  dup v24.2d, x4
-  smaddl x10, w6, w16, x10
-  ssra v1.2d, v15.2d, #27
-  smaddl x27, w6, w24, x27
-  smlal v22.2d, v18.2s, v12.2s
-  smaddl x10, w11, w15, x10
-  smlal2 v24.2d, v19.4s, v12.4s
-  smaddl x27, w11, w16, x27
-  smlal2 v22.2d, v18.4s, v28.4s
-  smaddl x10, w20, w28, x10
-  uzp1 v16.4s, v15.4s, v1.4s
-  smaddl x27, w20, w15, x27
-  bic v16.4s, #248, lsl #24
-  ldr w23, [x1, #48]
-  smlal v24.2d, v19.2s, v12.2s
-  ldr w7, [x1, #116]
-  smlal v22.2d, v31.2s, v28.2s
-  ldr w21, [x1, #124]
-  smlal2 v24.2d, v8.4s, v28.4s
-  sub w30, w23, w26
-  smlal2 v22.2d, v31.4s, v21.4s
-  smaddl x10, w30, w26, x10
-  smlal v24.2d, v8.2s, v28.2s
-  add w9, w30, w30
-  smlal v22.2d, v7.2s, v21.2s
-  smaddl x27, w9, w28, x27
-  smlal2 v24.2d, v6.4s, v21.4s
-  smull x13, w8, w7
-  mla v17.4s, v23.4s, v4.4s
-  smull x5, w8, w21
-  smlal2 v22.2d, v3.4s, v5.4s
-  smaddl x13, w17, w19, x13
-  smlal v24.2d, v6.2s, v21.2s
-  smaddl x5, w17, w7, x5
-  smlal v22.2d, v20.2s, v0.s[1]
-  smaddl x13, w25, w22, x13
-  smlal2 v22.2d, v20.4s, v0.s[0]
-  smaddl x5, w25, w19, x5
-  smlal v24.2d, v20.2s, v0.s[2]
-  smaddl x13, w6, w14, x13
-  smlal2 v24.2d, v20.4s, v0.s[1]
-  smaddl x5, w6, w22, x5
-  smlal v24.2d, v25.2s, v0.s[0]
-  smaddl x13, w11, w24, x13
-  ssra v22.2d, v1.2d, #27
-  smaddl x5, w11, w14, x5
-  dup v29.2d, x10
-  smaddl x13, w20, w16, x13
-  dup v2.2d, x27
-  smaddl x5, w20, w24, x5
-  smlal v29.2d, v18.2s, v17.2s
-  smaddl x13, w9, w15, x13
-  ssra v24.2d, v22.2d, #27
-  smaddl x5, w9, w16, x5
-  smlal2 v2.2d, v19.4s, v17.4s
-  ldr w12, [x1, #56]
-  smlal2 v29.2d, v18.4s, v12.4s
-  ldr w26, [x1, #132]
-  smlal v2.2d, v19.2s, v17.2s
-  ldr w10, [x1, #140]
-  uzp1 v26.4s, v22.4s, v24.4s
-  sub w4, w12, w28
-  bic v26.4s, #248, lsl #24
-  smaddl x13, w4, w28, x13
-  ldr q30, [x1, #112]
-  add w23, w4, w4
-  smlal v29.2d, v31.2s, v12.2s
-  smaddl x5, w23, w15, x5
-  smlal2 v2.2d, v8.4s, v12.4s
-  smull x30, w8, w26
-  rev64 v27.4s, v30.4s
-  smull x27, w8, w10
-  smlal2 v29.2d, v31.4s, v28.4s
-  smaddl x30, w17, w21, x30
-  smlal v2.2d, v8.2s, v12.2s
-  smaddl x27, w17, w26, x27
-  smlal v29.2d, v7.2s, v28.2s
-  smaddl x30, w25, w7, x30
-  smlal2 v2.2d, v6.4s, v28.4s
-  smaddl x27, w25, w21, x27
-  smlal2 v29.2d, v7.4s, v21.4s
-  smaddl x30, w6, w19, x30
-  smlal v2.2d, v6.2s, v28.2s
-  smaddl x27, w6, w7, x27
-  ldr q10, [x1, #48]
-  mla v30.4s, v27.4s, v4.4s
-  smaddl x30, w11, w22, x30
-  ldr q15, [x3, #32]
-  smlal v29.2d, v10.2s, v21.2s
-  smaddl x27, w11, w19, x27
-  add v13.4s, v10.4s, v10.4s
-  smaddl x30, w20, w14, x30
-  smlal v29.2d, v20.2s, v0.s[3]
-  smaddl x27, w20, w22, x27
-  ext v11.16b, v13.16b, v13.16b, #8
-  smaddl x30, w9, w24, x30
-  smlal2 v29.2d, v20.4s, v0.s[2]
-  smaddl x27, w9, w14, x27
-  smlal2 v2.2d, v11.4s, v21.4s
-  smaddl x30, w23, w16, x30
-  smlal v29.2d, v25.2s, v0.s[1]
-  smaddl x27, w23, w24, x27
-  smlal2 v29.2d, v25.4s, v0.s[0]
-  ldr w12, [x1, #64]
-  smlal v2.2d, v20.2s, v15.s[0]
-  smlal2 v2.2d, v20.4s, v0.s[3]
-  smlal v2.2d, v25.2s, v0.s[2]
-  sub w28, w12, w15
-  ssra v29.2d, v24.2d, #27
-  smaddl x30, w28, w15, x30
-  smlal2 v2.2d, v25.4s, v0.s[1]
-  add w4, w28, w28
-  smlal v2.2d, v9.2s, v0.s[0]
-  smaddl x27, w4, w16, x27
-  dup v3.2d, x13
-  dup v5.2d, x5
-  smlal v3.2d, v18.2s, v30.2s
-  ssra v2.2d, v29.2d, #27
-  smlal2 v5.2d, v19.4s, v30.4s
-  smlal2 v3.2d, v18.4s, v17.4s
-  ldr w13, [x1, #148]
-  smlal v5.2d, v19.2s, v30.2s
-  uzp1 v23.4s, v29.4s, v2.4s
-  bic v23.4s, #248, lsl #24
-  smull x5, w8, w13
-  smlal v3.2d, v31.2s, v17.2s
-  smaddl x5, w17, w10, x5
-  smlal2 v5.2d, v8.4s, v17.4s
-  smull x12, w17, w13
-  smlal2 v3.2d, v31.4s, v12.4s
-  smaddl x5, w25, w26, x5
-  smlal v5.2d, v8.2s, v17.2s
-  smaddl x12, w25, w10, x12
-  smlal v3.2d, v7.2s, v12.2s
-  smaddl x5, w6, w21, x5
-  smlal2 v5.2d, v6.4s, v12.4s
-  smaddl x12, w6, w26, x12
-  ldr q1, [x1, #128]
-  smlal2 v3.2d, v7.4s, v28.4s
-  smaddl x5, w11, w7, x5
-  smlal v5.2d, v6.2s, v12.2s
-  smaddl x12, w11, w21, x12
-  rev64 v22.4s, v1.4s
-  smaddl x5, w20, w19, x5
-  smlal v3.2d, v13.2s, v28.2s
-  smaddl x12, w20, w7, x12
-  smlal2 v5.2d, v11.4s, v28.4s
-  smaddl x5, w9, w22, x5
-  smlal2 v3.2d, v10.4s, v21.4s
-  smaddl x12, w9, w19, x12
-  smlal v5.2d, v11.2s, v28.2s
-  smaddl x5, w23, w14, x5
-  smlal v3.2d, v20.2s, v15.s[1]
-  smaddl x12, w23, w22, x12
-  smlal2 v3.2d, v20.4s, v15.s[0]
-  smaddl x5, w4, w24, x5
-  smlal v3.2d, v25.2s, v0.s[3]
-  smaddl x12, w4, w14, x12
-  smlal2 v3.2d, v25.4s, v0.s[2]
-  ldr w15, [x1, #72]
-  smlal v3.2d, v9.2s, v0.s[1]
-  smlal2 v3.2d, v9.4s, v0.s[0]
-  mla v1.4s, v22.4s, v4.4s
-  sub w28, w15, w16
-  smlal v5.2d, v20.2s, v15.s[2]
-  smaddl x5, w28, w16, x5
-  smlal2 v5.2d, v20.4s, v15.s[1]
-  ssra v3.2d, v2.2d, #27
-  smlal v5.2d, v25.2s, v15.s[0]
-  smlal2 v5.2d, v25.4s, v0.s[3]
-  smlal v5.2d, v9.2s, v0.s[2]
-  smlal2 v5.2d, v9.4s, v0.s[1]
-  smlal v5.2d, v14.2s, v0.s[0]
-  dup v24.2d, x30
-  add w30, w28, w28
-  dup v29.2d, x27
-  smaddl x12, w30, w24, x12
-  smlal v24.2d, v18.2s, v1.2s
-  ssra v5.2d, v3.2d, #27
-  smlal2 v29.2d, v19.4s, v1.4s
-  smlal2 v24.2d, v18.4s, v30.4s
-  smlal v29.2d, v19.2s, v1.2s
-  uzp1 v27.4s, v3.4s, v5.4s
-  bic v27.4s, #248, lsl #24
-  smlal v24.2d, v31.2s, v30.2s
-  str q27, [sp, #160]
-  smlal2 v29.2d, v8.4s, v30.4s
-  smlal2 v24.2d, v31.4s, v17.4s
-  smlal v29.2d, v8.2s, v30.2s
-  smlal v24.2d, v7.2s, v17.2s
-  smlal2 v29.2d, v6.4s, v17.4s
-  smlal2 v24.2d, v7.4s, v12.4s
-  smlal v29.2d, v6.2s, v17.2s
-  smlal v24.2d, v13.2s, v12.2s
-  smlal2 v29.2d, v11.4s, v12.4s
-  smlal2 v24.2d, v13.4s, v28.4s
-  smull x27, w25, w13
-  smlal v29.2d, v11.2s, v12.2s
-  smaddl x27, w6, w10, x27
-  ldr q21, [x1, #144]
-  ldr q22, [x1, #64]
-  rev64 v10.4s, v21.4s
-  smull x8, w6, w13
-  ldr q27, [x3, #48]
-  smlal v24.2d, v22.2s, v28.2s
-  smaddl x27, w11, w26, x27
-  add v2.4s, v22.4s, v22.4s
-  smaddl x8, w11, w10, x8
-  smlal v24.2d, v20.2s, v15.s[3]
-  smaddl x27, w20, w21, x27
-  ext v3.16b, v2.16b, v2.16b, #8
-  smaddl x8, w20, w26, x8
-  smlal2 v24.2d, v20.4s, v15.s[2]
-  smaddl x27, w9, w7, x27
-  smlal2 v29.2d, v3.4s, v28.4s
-  smaddl x8, w9, w21, x8
-  smlal v24.2d, v25.2s, v15.s[1]
-  smaddl x27, w23, w19, x27
-  smlal2 v24.2d, v25.4s, v15.s[0]
-  smaddl x8, w23, w7, x8
-  smlal v24.2d, v9.2s, v0.s[3]
-  smaddl x27, w4, w22, x27
-  smlal2 v24.2d, v9.4s, v0.s[2]
-  smaddl x8, w4, w19, x8
-  smlal v24.2d, v14.2s, v0.s[1]
-  smaddl x27, w30, w14, x27
-  smlal2 v24.2d, v14.4s, v0.s[0]
-  smaddl x8, w30, w22, x8
-  smlal v29.2d, v20.2s, v27.s[0]
-  ldr w17, [x1, #80]
-  mla v21.4s, v10.4s, v4.4s
-  smlal2 v29.2d, v20.4s, v15.s[3]
-  ssra v24.2d, v5.2d, #27
-  sub w15, w17, w24
-  smlal v29.2d, v25.2s, v15.s[2]
-  smaddl x27, w15, w24, x27
-  smlal2 v29.2d, v25.4s, v15.s[1]
-  add w16, w15, w15
-  smlal v29.2d, v9.2s, v15.s[0]
-  smaddl x8, w16, w14, x8
-  smlal2 v29.2d, v9.4s, v0.s[3]
-  smlal v29.2d, v14.2s, v0.s[2]
-  smlal2 v29.2d, v14.4s, v0.s[1]
-  smlal v29.2d, v16.2s, v0.s[0]
-  dup v4.2d, x5
-  dup v10.2d, x12
-  smlal v4.2d, v18.2s, v21.2s
-  ssra v29.2d, v24.2d, #27
-  smlal2 v4.2d, v18.4s, v1.4s
-  smlal v10.2d, v19.2s, v21.2s
-  smlal v4.2d, v31.2s, v1.2s
-  uzp1 v5.4s, v24.4s, v29.4s
-  bic v5.4s, #248, lsl #24
-  smlal2 v10.2d, v8.4s, v1.4s
-  smlal2 v4.2d, v31.4s, v30.4s
-  smlal v10.2d, v8.2s, v1.2s
-  smlal v4.2d, v7.2s, v30.2s
-  smlal2 v10.2d, v6.4s, v30.4s
-  smlal2 v4.2d, v7.4s, v17.4s
-  smlal v10.2d, v6.2s, v30.2s
-  smlal v4.2d, v13.2s, v17.2s
-  smlal2 v10.2d, v11.4s, v17.4s
-  smlal2 v4.2d, v13.4s, v12.4s
-  smull x28, w11, w13
-  smlal v10.2d, v11.2s, v17.2s
-  smlal v4.2d, v2.2s, v12.2s
-  smaddl x28, w20, w10, x28
-  smlal2 v10.2d, v3.4s, v12.4s
-  smlal2 v4.2d, v22.4s, v28.4s
-  smlal v10.2d, v3.2s, v12.2s
-  smull x5, w20, w13
-  smlal v4.2d, v20.2s, v27.s[1]
-  smaddl x28, w9, w26, x28
-  smlal2 v4.2d, v20.4s, v27.s[0]
-  smaddl x5, w9, w10, x5
-  smlal v4.2d, v25.2s, v15.s[3]
-  smaddl x28, w23, w21, x28
-  smlal2 v4.2d, v25.4s, v15.s[2]
-  smaddl x5, w23, w26, x5
-  smlal v4.2d, v9.2s, v15.s[1]
-  smaddl x28, w4, w7, x28
-  smlal2 v4.2d, v9.4s, v15.s[0]
-  smaddl x5, w4, w21, x5
-  smlal v4.2d, v14.2s, v0.s[3]
-  smaddl x28, w30, w19, x28
-  smlal2 v4.2d, v14.4s, v0.s[2]
-  smaddl x5, w30, w7, x5
-  smlal v4.2d, v16.2s, v0.s[1]
-  smaddl x28, w16, w22, x28
-  smlal2 v4.2d, v16.4s, v0.s[0]
-  smaddl x5, w16, w19, x5
-  smlal2 v10.2d, v20.4s, v27.s[1]
-  ldr w12, [x1, #88]
-  smlal v10.2d, v25.2s, v27.s[0]
-  smlal2 v10.2d, v25.4s, v15.s[3]
-  ssra v4.2d, v29.2d, #27
-  sub w25, w12, w14
-  smlal v10.2d, v9.2s, v15.s[2]
-  smaddl x28, w25, w14, x28
-  smlal2 v10.2d, v9.4s, v15.s[1]
-  add w6, w25, w25
-  smlal v10.2d, v14.2s, v15.s[0]
-  smaddl x5, w6, w22, x5
-  xtn v24.2s, v4.2d
-  smlal2 v10.2d, v14.4s, v0.s[3]
-  shl v18.4s, v24.4s, #5
-  smlal v10.2d, v16.2s, v0.s[2]
-  sshr v19.4s, v18.4s, #5
-  smlal2 v10.2d, v16.4s, v0.s[1]
-  smlal v10.2d, v26.2s, v0.s[0]
-  dup v22.2d, x27
-  dup v28.2d, x8
-  smlal v22.2d, v31.2s, v21.2s
-  srsra v10.2d, v4.2d, #27
-  smlal2 v22.2d, v31.4s, v1.4s
-  smlal v28.2d, v8.2s, v21.2s
-  smlal v22.2d, v7.2s, v1.2s
-  smlal2 v28.2d, v6.4s, v1.4s
-  smlal2 v22.2d, v7.4s, v30.4s
-  smlal v28.2d, v6.2s, v1.2s
-  smlal v22.2d, v13.2s, v30.2s
-  smlal2 v28.2d, v11.4s, v30.4s
-  smlal2 v22.2d, v13.4s, v17.4s
-  smlal v28.2d, v11.2s, v30.2s
-  smlal v22.2d, v2.2s, v17.2s
-  smlal2 v28.2d, v3.4s, v17.4s
-  smlal2 v22.2d, v2.4s, v12.4s
-  smlal v28.2d, v3.2s, v17.2s
-  ldr q29, [x1, #80]
-  dup v8.2d, x28
-  smull x17, w9, w13
-  smaddl x17, w23, w10, x17
-  smlal v22.2d, v29.2s, v12.2s
-  smull x24, w23, w13
-  add v24.4s, v29.4s, v29.4s
-  smaddl x17, w4, w26, x17
-  smlal v22.2d, v25.2s, v27.s[1]
-  smaddl x24, w4, w10, x24
-  ext v18.16b, v24.16b, v24.16b, #8
-  smaddl x17, w30, w21, x17
-  smlal2 v22.2d, v25.4s, v27.s[0]
-  smaddl x24, w30, w26, x24
-  smlal2 v28.2d, v18.4s, v12.4s
-  smaddl x17, w16, w7, x17
-  smlal v22.2d, v9.2s, v15.s[3]
-  smaddl x24, w16, w21, x24
-  smlal2 v22.2d, v9.4s, v15.s[2]
-  smaddl x17, w6, w19, x17
-  smlal v22.2d, v14.2s, v15.s[1]
-  smaddl x24, w6, w7, x24
-  smlal2 v22.2d, v14.4s, v15.s[0]
-  ldr w15, [x1, #96]
-  smlal v22.2d, v16.2s, v0.s[3]
-  smlal2 v22.2d, v16.4s, v0.s[2]
-  smlal v22.2d, v26.2s, v0.s[1]
-  sub w27, w15, w22
-  smlal2 v22.2d, v26.4s, v0.s[0]
-  smaddl x17, w27, w22, x17
-  smlal2 v28.2d, v25.4s, v27.s[1]
-  add w8, w27, w27
-  smlal v28.2d, v9.2s, v27.s[0]
-  smaddl x24, w8, w19, x24
-  smlal2 v28.2d, v9.4s, v15.s[3]
-  srsra v22.2d, v10.2d, #27
-  smlal v28.2d, v14.2s, v15.s[2]
-  smlal2 v28.2d, v14.4s, v15.s[1]
-  smlal v28.2d, v16.2s, v15.s[0]
-  uzp1 v20.4s, v10.4s, v22.4s
-  smlal2 v28.2d, v16.4s, v0.s[3]
-  shl v4.4s, v20.4s, #5
-  smlal v28.2d, v26.2s, v0.s[2]
-  sshr v31.4s, v4.4s, #5
-  smlal2 v28.2d, v26.4s, v0.s[1]
-  str q31, [x0, #0]
-  smlal v28.2d, v23.2s, v0.s[0]
-  smlal v8.2d, v7.2s, v21.2s
-  smlal2 v8.2d, v7.4s, v1.4s
-  dup v10.2d, x5
-  srsra v28.2d, v22.2d, #27
-  smlal v10.2d, v6.2s, v21.2s
-  smlal v8.2d, v13.2s, v1.2s
-  smlal2 v10.2d, v11.4s, v1.4s
-  smlal2 v8.2d, v13.4s, v30.4s
-  smlal v10.2d, v11.2s, v1.2s
-  smlal v8.2d, v2.2s, v30.2s
-  smlal2 v10.2d, v3.4s, v30.4s
-  smlal2 v8.2d, v2.4s, v17.4s
-  smlal v10.2d, v3.2s, v30.2s
-  smlal v8.2d, v24.2s, v17.2s
-  smlal2 v10.2d, v18.4s, v17.4s
-  smlal2 v8.2d, v29.4s, v12.4s
-  smull x11, w4, w13
-  smlal v10.2d, v18.2s, v17.2s
-  smaddl x11, w30, w10, x11
-  smlal v8.2d, v9.2s, v27.s[1]
-  smull x20, w30, w13
-  smlal2 v8.2d, v9.4s, v27.s[0]
-  smaddl x11, w16, w26, x11
-  smlal v8.2d, v14.2s, v15.s[3]
-  smaddl x20, w16, w10, x20
-  smlal2 v8.2d, v14.4s, v15.s[2]
-  smaddl x11, w6, w21, x11
-  smlal v8.2d, v16.2s, v15.s[1]
-  smaddl x20, w6, w26, x20
-  smlal2 v8.2d, v16.4s, v15.s[0]
-  smaddl x11, w8, w7, x11
-  smlal v8.2d, v26.2s, v0.s[3]
-  smaddl x20, w8, w21, x20
-  smlal2 v8.2d, v26.4s, v0.s[2]
-  ldr w12, [x1, #104]
-  smlal v8.2d, v23.2s, v0.s[1]
-  smlal2 v8.2d, v23.4s, v0.s[0]
-  smlal2 v10.2d, v9.4s, v27.s[1]
-  sub w14, w12, w19
-  smlal v10.2d, v14.2s, v27.s[0]
-  smaddl x11, w14, w19, x11
-  smlal2 v10.2d, v14.4s, v15.s[3]
-  add w25, w14, w14
-  srsra v8.2d, v28.2d, #27
-  smaddl x20, w25, w7, x20
-  smlal v10.2d, v16.2s, v15.s[2]
-  smlal2 v10.2d, v16.4s, v15.s[1]
-  smlal v10.2d, v26.2s, v15.s[0]
-  uzp1 v20.4s, v28.4s, v8.4s
-  smlal2 v10.2d, v26.4s, v0.s[3]
-  shl v4.4s, v20.4s, #5
-  smlal v10.2d, v23.2s, v0.s[2]
-  sshr v31.4s, v4.4s, #5
-  smlal2 v10.2d, v23.4s, v0.s[1]
-  str q31, [x0, #16]
-  ldr q25, [sp, #160]
-  dup v22.2d, x17
-  dup v7.2d, x24
-  smlal v10.2d, v25.2s, v0.s[0]
-  smlal v22.2d, v13.2s, v21.2s
-  smlal2 v22.2d, v13.4s, v1.4s
-  smlal v7.2d, v11.2s, v21.2s
-  srsra v10.2d, v8.2d, #27
-  smlal v22.2d, v2.2s, v1.2s
-  smlal2 v7.2d, v3.4s, v1.4s
-  smlal2 v22.2d, v2.4s, v30.4s
-  smlal v7.2d, v3.2s, v1.2s
-  smlal v22.2d, v24.2s, v30.2s
-  smlal2 v7.2d, v18.4s, v30.4s
-  smlal2 v22.2d, v24.4s, v17.4s
-  smlal v7.2d, v18.2s, v30.2s
-  smull x28, w16, w13
-  ldr q6, [x1, #96]
-  dup v31.2d, x11
-  smaddl x28, w6, w10, x28
-  dup v9.2d, x20
-  smull x5, w6, w13
-  smlal v22.2d, v6.2s, v17.2s
-  smaddl x28, w8, w26, x28
-  add v29.4s, v6.4s, v6.4s
-  smaddl x5, w8, w10, x5
-  smlal v22.2d, v14.2s, v27.s[1]
-  smaddl x28, w25, w21, x28
-  ext v12.16b, v29.16b, v29.16b, #8
-  smaddl x5, w25, w26, x5
-  smlal2 v22.2d, v14.4s, v27.s[0]
-  ldr w9, [x1, #112]
-  smlal2 v7.2d, v12.4s, v17.4s
-  smlal v22.2d, v16.2s, v15.s[3]
-  smlal2 v22.2d, v16.4s, v15.s[2]
-  sub w23, w9, w7
-  smlal v22.2d, v26.2s, v15.s[1]
-  smaddl x28, w23, w7, x28
-  smlal2 v22.2d, v26.4s, v15.s[0]
-  add w15, w23, w23
-  smlal v22.2d, v23.2s, v0.s[3]
-  smaddl x5, w15, w21, x5
-  smlal2 v22.2d, v23.4s, v0.s[2]
-  smlal v22.2d, v25.2s, v0.s[1]
-  smlal2 v22.2d, v25.4s, v0.s[0]
-  smlal2 v7.2d, v14.4s, v27.s[1]
-  smlal v7.2d, v16.2s, v27.s[0]
-  smlal2 v7.2d, v16.4s, v15.s[3]
-  srsra v22.2d, v10.2d, #27
-  smlal v7.2d, v26.2s, v15.s[2]
-  smlal2 v7.2d, v26.4s, v15.s[1]
-  smlal v7.2d, v23.2s, v15.s[0]
-  uzp1 v28.4s, v10.4s, v22.4s
-  smlal2 v7.2d, v23.4s, v0.s[3]
-  shl v20.4s, v28.4s, #5
-  smlal v7.2d, v25.2s, v0.s[2]
-  sshr v4.4s, v20.4s, #5
-  smlal2 v7.2d, v25.4s, v0.s[1]
-  str q4, [x0, #32]
-  smlal v7.2d, v5.2s, v0.s[0]
-  smlal v31.2d, v2.2s, v21.2s
-  smlal2 v31.2d, v2.4s, v1.4s
-  smlal v9.2d, v3.2s, v21.2s
-  srsra v7.2d, v22.2d, #27
-  smlal v31.2d, v24.2s, v1.2s
-  smlal2 v9.2d, v18.4s, v1.4s
-  smlal2 v31.2d, v24.4s, v30.4s
-  smull x22, w8, w13
-  smlal v9.2d, v18.2s, v1.2s
-  smaddl x22, w25, w10, x22
-  smlal v31.2d, v29.2s, v30.2s
-  smull x27, w25, w13
-  smlal2 v9.2d, v12.4s, v30.4s
-  smaddl x22, w15, w26, x22
-  smlal2 v31.2d, v6.4s, v17.4s
-  smaddl x27, w15, w10, x27
-  smlal v9.2d, v12.2s, v30.2s
-  ldr w17, [x1, #120]
-  smlal v31.2d, v16.2s, v27.s[1]
-  smlal2 v31.2d, v16.4s, v27.s[0]
-  smlal v31.2d, v26.2s, v15.s[3]
-  sub w24, w17, w21
-  smlal2 v31.2d, v26.4s, v15.s[2]
-  smaddl x22, w24, w21, x22
-  smlal v31.2d, v23.2s, v15.s[1]
-  add w4, w24, w24
-  smlal2 v31.2d, v23.4s, v15.s[0]
-  smaddl x27, w4, w26, x27
-  smlal v31.2d, v25.2s, v0.s[3]
-  smlal2 v31.2d, v25.4s, v0.s[2]
-  smlal v31.2d, v5.2s, v0.s[1]
-  smlal2 v31.2d, v5.4s, v0.s[0]
-  smlal2 v9.2d, v16.4s, v27.s[1]
-  smlal v9.2d, v26.2s, v27.s[0]
-  smlal2 v9.2d, v26.4s, v15.s[3]
-  srsra v31.2d, v7.2d, #27
-  smlal v9.2d, v23.2s, v15.s[2]
-  smlal2 v9.2d, v23.4s, v15.s[1]
-  smlal v9.2d, v25.2s, v15.s[0]
-  uzp1 v8.4s, v7.4s, v31.4s
-  smlal2 v9.2d, v25.4s, v0.s[3]
-  shl v13.4s, v8.4s, #5
-  smlal v9.2d, v5.2s, v0.s[2]
-  sshr v11.4s, v13.4s, #5
-  smlal2 v9.2d, v5.4s, v0.s[1]
-  str q11, [x0, #48]
-  smlal v9.2d, v19.2s, v0.s[0]
-  smull x30, w15, w13
-  dup v10.2d, x28
-  smaddl x30, w4, w10, x30
-  dup v28.2d, x5
-  smull x12, w4, w13
-  smlal v10.2d, v24.2s, v21.2s
-  ldr w19, [x1, #128]
-  srsra v9.2d, v31.2d, #27
-  smlal2 v10.2d, v24.4s, v1.4s
-  smlal v28.2d, v18.2s, v21.2s
-  sub w14, w19, w26
-  smlal v10.2d, v29.2s, v1.2s
-  smaddl x30, w14, w26, x30
-  smlal2 v28.2d, v12.4s, v1.4s
-  add w11, w14, w14
-  smlal2 v10.2d, v29.4s, v30.4s
-  smaddl x12, w11, w10, x12
-  smlal v28.2d, v12.2s, v1.2s
-  ldr q20, [x1, #112]
-  dup v6.2d, x22
-  dup v17.2d, x27
-  smlal v10.2d, v20.2s, v30.2s
-  add v4.4s, v20.4s, v20.4s
-  smlal v10.2d, v26.2s, v27.s[1]
-  ext v14.16b, v4.16b, v4.16b, #8
-  smlal2 v10.2d, v26.4s, v27.s[0]
-  smlal2 v28.2d, v14.4s, v30.4s
-  smlal v10.2d, v23.2s, v15.s[3]
-  smlal2 v10.2d, v23.4s, v15.s[2]
-  smlal v10.2d, v25.2s, v15.s[1]
-  smlal2 v10.2d, v25.4s, v15.s[0]
-  smlal v10.2d, v5.2s, v0.s[3]
-  smull x20, w11, w13
-  smlal2 v10.2d, v5.4s, v0.s[2]
-  smlal v10.2d, v19.2s, v0.s[1]
-  ldr w16, [x1, #136]
-  smlal2 v28.2d, v26.4s, v27.s[1]
-  smlal v28.2d, v23.2s, v27.s[0]
-  smlal2 v28.2d, v23.4s, v15.s[3]
-  sub w6, w16, w10
-  srsra v10.2d, v9.2d, #27
-  smaddl x20, w6, w10, x20
-  smlal v28.2d, v25.2s, v15.s[2]
-  add w9, w6, w6
-  smlal2 v28.2d, v25.4s, v15.s[1]
-  smull x7, w9, w13
-  smlal v28.2d, v5.2s, v15.s[0]
-  uzp1 v22.4s, v9.4s, v10.4s
-  smlal2 v28.2d, v5.4s, v0.s[3]
-  shl v2.4s, v22.4s, #5
-  smlal v28.2d, v19.2s, v0.s[2]
-  sshr v3.4s, v2.4s, #5
-  smlal v6.2d, v29.2s, v21.2s
-  str q3, [x0, #64]
-  srsra v28.2d, v10.2d, #27
-  smlal2 v6.2d, v29.4s, v1.4s
-  smlal v17.2d, v12.2s, v21.2s
-  smlal v6.2d, v4.2s, v1.2s
-  ldr w23, [x1, #144]
-  smlal2 v17.2d, v14.4s, v1.4s
-  smlal2 v6.2d, v20.4s, v30.4s
-  smlal v17.2d, v14.2s, v1.2s
-  sub w28, w23, w13
-  smlal v6.2d, v23.2s, v27.s[1]
-  smull x5, w28, w13
-  smlal2 v6.2d, v23.4s, v27.s[0]
-  smlal v6.2d, v25.2s, v15.s[3]
-  smlal2 v6.2d, v25.4s, v15.s[2]
-  smlal v6.2d, v5.2s, v15.s[1]
-  smlal2 v6.2d, v5.4s, v15.s[0]
-  smlal v6.2d, v19.2s, v0.s[3]
-  smlal2 v17.2d, v23.4s, v27.s[1]
-  smlal v17.2d, v25.2s, v27.s[0]
-  smlal2 v17.2d, v25.4s, v15.s[3]
-  srsra v6.2d, v28.2d, #27
-  smlal v17.2d, v5.2s, v15.s[2]
-  smlal2 v17.2d, v5.4s, v15.s[1]
-  smlal v17.2d, v19.2s, v15.s[0]
-  uzp1 v7.4s, v28.4s, v6.4s
-  dup v11.2d, x30
-  shl v8.4s, v7.4s, #5
-  srsra v17.2d, v6.2d, #27
-  sshr v13.4s, v8.4s, #5
-  smlal v11.2d, v4.2s, v21.2s
-  str q13, [x0, #80]
-  smlal2 v11.2d, v4.4s, v1.4s
-  dup v16.2d, x12
-  ldr q31, [x1, #128]
-  smlal v16.2d, v14.2s, v21.2s
-  dup v3.2d, x20
-  smlal v11.2d, v31.2s, v1.2s
-  add v24.4s, v31.4s, v31.4s
-  smlal v11.2d, v25.2s, v27.s[1]
-  ext v18.16b, v24.16b, v24.16b, #8
-  smlal2 v11.2d, v25.4s, v27.s[0]
-  ldp x19, x20, [sp, #64]
-  smlal2 v16.2d, v18.4s, v1.4s
-  ldp x21, x22, [sp, #80]
-  smlal v11.2d, v5.2s, v15.s[3]
-  ldp x23, x24, [sp, #96]
-  smlal2 v11.2d, v5.4s, v15.s[2]
-  ldp x25, x26, [sp, #112]
-  smlal v11.2d, v19.2s, v15.s[1]
-  ldp x27, x28, [sp, #128]
-  smlal2 v16.2d, v25.4s, v27.s[1]
-  ldr x30, [sp, #144]
-  smlal v16.2d, v5.2s, v27.s[0]
-  smlal2 v16.2d, v5.4s, v15.s[3]
-  srsra v11.2d, v17.2d, #27
-  smlal v16.2d, v19.2s, v15.s[2]
-  smlal v3.2d, v24.2s, v21.2s
-  smlal2 v3.2d, v31.4s, v1.4s
-  uzp1 v9.4s, v17.4s, v11.4s
-  srsra v16.2d, v11.2d, #27
-  shl v22.4s, v9.4s, #5
-  dup v26.2d, x7
-  sshr v2.4s, v22.4s, #5
-  smlal v26.2d, v18.2s, v21.2s
-  str q2, [x0, #96]
-  smlal v3.2d, v5.2s, v27.s[1]
-  smlal2 v3.2d, v5.4s, v27.s[0]
-  smlal v3.2d, v19.2s, v15.s[3]
-  ldp d14, d15, [sp, #48]
-  smlal2 v26.2d, v5.4s, v27.s[1]
-  smlal v26.2d, v19.2s, v27.s[0]
-  dup v20.2d, x5
-  srsra v3.2d, v16.2d, #27
-  ldr q30, [x1, #144]
-  uzp1 v10.4s, v16.4s, v3.4s
-  srsra v26.2d, v3.2d, #27
-  shl v29.4s, v10.4s, #5
-  ldp d10, d11, [sp, #16]
-  smlal v20.2d, v30.2s, v21.2s
-  sshr v12.4s, v29.4s, #5
-  smlal v20.2d, v19.2s, v27.s[1]
-  str q12, [x0, #112]
-  srsra v20.2d, v26.2d, #27
-  uzp1 v0.4s, v26.4s, v20.4s
-  srshr v8.2d, v20.2d, #27
-  shl v28.4s, v0.4s, #5
-  sshr v7.4s, v28.4s, #5
-  xtn v13.2s, v8.2d
-  ldp d8, d9, [sp, #0]
-  str q7, [x0, #128]
-  shl v23.4s, v13.4s, #5
-  ldp d12, d13, [sp, #32]
-  sshr v6.4s, v23.4s, #5
-  str q6, [x0, #144]
-  add sp, sp, #176
-  ret
-  .size p503_routine_sqr, . - p503_routine_sqr
 
 /* sqr_real(out, a): The same for an a in Fp. */
   .balign 16

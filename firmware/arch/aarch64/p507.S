@@ -276,6 +276,863 @@ p507_routine_reduce:
   ret
   .size p507_routine_reduce, . - p507_routine_reduce
 
+/* sqr(out, a): out = a*a/R mod p at magnitude 1, for a magnitude of at most 2. */
+  .balign 16
+.Lsqr_table:
+  .word -1, 1, -1, 1
+  .word -58094378, 51207213, 41730394, -30244389
+  .word -7293849, 33711025, 24725466, -40526332
+  .word 1648192, 0, 0, 0
+  .global p507_routine_sqr
+  .type p507_routine_sqr, %function
+p507_routine_sqr:
+  sub sp, sp, #160
+  adr x3, .Lsqr_table
+  ldp q0, q2, [x1, #0]
+  rev64 v1.4s, v0.4s
+  stp d8, d9, [sp, #0]
+  ldr q4, [x3, #0]
+  rev64 v3.4s, v2.4s
+  stp d10, d11, [sp, #16]
+  ldr q5, [x1, #32]
+  mla v0.4s, v1.4s, v4.4s
+  stp d12, d13, [sp, #32]
+  mla v2.4s, v3.4s, v4.4s
+  stp d14, d15, [sp, #48]
+  rev64 v6.4s, v5.4s
+  stp x19, x20, [sp, #64]
+  ldr q16, [x1, #0]
+  mla v5.4s, v6.4s, v4.4s
+  stp x21, x22, [sp, #80]
+  ldr q21, [x1, #48]
+  add v18.4s, v16.4s, v16.4s
+  stp x23, x24, [sp, #96]
+  stp x25, x26, [sp, #112]
+  ext v19.16b, v18.16b, v18.16b, #8
+  stp x27, x28, [sp, #128]
+  rev64 v22.4s, v21.4s
+  str x30, [sp, #144]
+  ldp w4, w5, [x1, #0]
+  ldr w9, [x1, #12]
+  ldr w11, [x1, #20]
+  sub w6, w4, w5
+  ldr w13, [x1, #28]
+  add w8, w6, w6
+  smull x7, w6, w5
+  smull x10, w8, w9
+  ldr w15, [x1, #8]
+  ldr w19, [x1, #36]
+  mla v21.4s, v22.4s, v4.4s
+  dup v7.2d, x7
+  smull x12, w8, w11
+  dup v17.2d, x10
+  smull x14, w8, w13
+  smlal v7.2d, v16.2s, v0.2s
+  sub w16, w15, w9
+  smlal2 v17.2d, v19.4s, v0.4s
+  smaddl x12, w16, w9, x12
+  ldr q28, [x1, #64]
+  add w17, w16, w16
+  dup v23.2d, x12
+  smaddl x14, w17, w11, x14
+  ssra v17.2d, v7.2d, #27
+  smull x20, w8, w19
+  smlal v23.2d, v18.2s, v2.2s
+  ldr w21, [x1, #44]
+  dup v24.2d, x14
+  smaddl x20, w17, w13, x20
+  smlal2 v23.2d, v16.4s, v0.4s
+  ldr w23, [x1, #16]
+  uzp1 v20.4s, v7.4s, v17.4s
+  smull x22, w8, w21
+  bic v20.4s, #248, lsl #24
+  smaddl x22, w17, w19, x22
+  smlal2 v24.2d, v19.4s, v2.4s
+  sub w24, w23, w11
+  smlal v24.2d, v19.2s, v2.2s
+  smaddl x20, w24, w11, x20
+  ssra v23.2d, v17.2d, #27
+  add w25, w24, w24
+  rev64 v29.4s, v28.4s
+  smaddl x22, w25, w13, x22
+  dup v26.2d, x20
+  ldr w26, [x1, #52]
+  ldr q30, [x1, #16]
+  ssra v24.2d, v23.2d, #27
+  smull x27, w8, w26
+  smlal v26.2d, v18.2s, v5.2s
+  ldr w28, [x1, #60]
+  dup v27.2d, x22
+  smaddl x27, w17, w21, x27
+  smlal2 v26.2d, v18.4s, v2.4s
+  smaddl x27, w25, w19, x27
+  uzp1 v25.4s, v23.4s, v24.4s
+  smull x30, w8, w28
+  bic v25.4s, #248, lsl #24
+  smaddl x30, w17, w26, x30
+  smlal2 v27.2d, v19.4s, v5.4s
+  smaddl x30, w25, w21, x30
+  smlal v27.2d, v19.2s, v5.2s
+  ldr w4, [x1, #24]
+  smlal v26.2d, v30.2s, v2.2s
+  ldr w15, [x1, #68]
+  add v31.4s, v30.4s, v30.4s
+  ldr w16, [x1, #76]
+  mla v28.4s, v29.4s, v4.4s
+  sub w5, w4, w13
+  ext v8.16b, v31.16b, v31.16b, #8
+  smaddl x27, w5, w13, x27
+  ssra v26.2d, v24.2d, #27
+  add w6, w5, w5
+  smlal2 v27.2d, v8.4s, v2.4s
+  smaddl x30, w6, w19, x30
+  dup v10.2d, x27
+  smull x9, w8, w15
+  ldr q12, [x1, #80]
+  ssra v27.2d, v26.2d, #27
+  smull x7, w8, w16
+  smlal v10.2d, v18.2s, v21.2s
+  smaddl x9, w17, w28, x9
+  dup v11.2d, x30
+  smaddl x7, w17, w15, x7
+  smlal2 v10.2d, v18.4s, v5.4s
+  smaddl x9, w25, w26, x9
+  uzp1 v9.4s, v26.4s, v27.4s
+  smaddl x7, w25, w28, x7
+  bic v9.4s, #248, lsl #24
+  smaddl x9, w6, w21, x9
+  smlal2 v11.2d, v19.4s, v21.4s
+  smaddl x7, w6, w26, x7
+  smlal v11.2d, v19.2s, v21.2s
+  ldr w10, [x1, #32]
+  smlal v10.2d, v31.2s, v5.2s
+  ldr w24, [x1, #84]
+  rev64 v13.4s, v12.4s
+  ldr w14, [x1, #92]
+  smlal2 v11.2d, v8.4s, v5.4s
+  sub w23, w10, w19
+  smlal2 v10.2d, v30.4s, v2.4s
+  smaddl x9, w23, w19, x9
+  smlal v11.2d, v8.2s, v5.2s
+  add w11, w23, w23
+  mla v12.4s, v13.4s, v4.4s
+  smaddl x7, w11, w21, x7
+  dup v15.2d, x9
+  smull x12, w8, w24
+  ssra v10.2d, v27.2d, #27
+  smull x4, w8, w14
+  smlal v15.2d, v18.2s, v28.2s
+  smaddl x12, w17, w16, x12
+  dup v1.2d, x7
+  smaddl x4, w17, w24, x4
+  smlal2 v15.2d, v18.4s, v21.4s
+  smaddl x12, w25, w15, x12
+  ssra v11.2d, v10.2d, #27
+  smaddl x4, w25, w16, x4
+  smlal2 v1.2d, v19.4s, v28.4s
+  smaddl x12, w6, w28, x12
+  smlal v1.2d, v19.2s, v28.2s
+  smaddl x4, w6, w15, x4
+  smlal v15.2d, v31.2s, v21.2s
+  smaddl x12, w11, w26, x12
+  uzp1 v14.4s, v10.4s, v11.4s
+  smaddl x4, w11, w28, x4
+  bic v14.4s, #248, lsl #24
+  ldr w13, [x1, #40]
+  smlal2 v1.2d, v8.4s, v21.4s
+  ldr w22, [x1, #100]
+  smlal2 v15.2d, v31.4s, v5.4s
+  ldr w19, [x1, #108]
+  smlal v1.2d, v8.2s, v21.2s
+  sub w5, w13, w21
+  ldr q3, [x1, #32]
+  add w20, w5, w5
+  ldr q0, [x1, #96]
+  smlal v15.2d, v3.2s, v5.2s
+  smaddl x12, w5, w21, x12
+  add v7.4s, v3.4s, v3.4s
+  smaddl x4, w20, w26, x4
+  rev64 v16.4s, v0.4s
+  smull x10, w8, w22
+  ext v6.16b, v7.16b, v7.16b, #8
+  smull x27, w8, w19
+  ssra v15.2d, v11.2d, #27
+  smaddl x10, w17, w14, x10
+  smlal2 v1.2d, v6.4s, v5.4s
+  smaddl x27, w17, w22, x27
+  dup v23.2d, x12
+  smaddl x10, w25, w24, x10
+  dup v22.2d, x4
+  smaddl x27, w25, w14, x27
+  smlal v23.2d, v18.2s, v12.2s
+  smaddl x10, w6, w16, x10
+  ssra v1.2d, v15.2d, #27
+  smaddl x27, w6, w24, x27
+  smlal2 v22.2d, v19.4s, v12.4s
+  smaddl x10, w11, w15, x10
+  smlal2 v23.2d, v18.4s, v28.4s
+  smaddl x27, w11, w16, x27
+  smlal v22.2d, v19.2s, v12.2s
+  smaddl x10, w20, w28, x10
+  uzp1 v17.4s, v15.4s, v1.4s
+  smaddl x27, w20, w15, x27
+  bic v17.4s, #248, lsl #24
+  ldr w23, [x1, #48]
+  smlal v23.2d, v31.2s, v28.2s
+  ldr w13, [x1, #116]
+  smlal2 v22.2d, v8.4s, v28.4s
+  ldr w7, [x1, #124]
+  smlal2 v23.2d, v31.4s, v21.4s
+  sub w30, w23, w26
+  smlal v22.2d, v8.2s, v28.2s
+  smaddl x10, w30, w26, x10
+  mla v0.4s, v16.4s, v4.4s
+  add w9, w30, w30
+  smlal v23.2d, v7.2s, v21.2s
+  smaddl x27, w9, w28, x27
+  smlal2 v22.2d, v6.4s, v21.4s
+  smull x21, w8, w13
+  smlal2 v23.2d, v3.4s, v5.4s
+  smull x5, w8, w7
+  smlal v22.2d, v6.2s, v21.2s
+  smaddl x21, w17, w19, x21
+  ldr q24, [x3, #16]
+  dup v29.2d, x10
+  smaddl x5, w17, w13, x5
+  dup v2.2d, x27
+  smaddl x21, w25, w22, x21
+  smlal v23.2d, v20.2s, v24.s[0]
+  smaddl x5, w25, w19, x5
+  smlal v22.2d, v20.2s, v24.s[1]
+  smaddl x21, w6, w14, x21
+  smlal2 v22.2d, v20.4s, v24.s[0]
+  smaddl x5, w6, w22, x5
+  smlal v29.2d, v18.2s, v0.2s
+  smaddl x21, w11, w24, x21
+  ssra v23.2d, v1.2d, #27
+  smaddl x5, w11, w14, x5
+  smlal2 v2.2d, v19.4s, v0.4s
+  smaddl x21, w20, w16, x21
+  ldr q30, [x1, #112]
+  ssra v22.2d, v23.2d, #27
+  smaddl x5, w20, w24, x5
+  smlal2 v29.2d, v18.4s, v12.4s
+  smaddl x21, w9, w15, x21
+  rev64 v27.4s, v30.4s
+  smaddl x5, w9, w16, x5
+  smlal v2.2d, v19.2s, v0.2s
+  ldr w12, [x1, #56]
+  uzp1 v26.4s, v23.4s, v22.4s
+  ldr w26, [x1, #132]
+  bic v26.4s, #248, lsl #24
+  ldr w10, [x1, #140]
+  smlal v29.2d, v31.2s, v12.2s
+  sub w4, w12, w28
+  smlal2 v2.2d, v8.4s, v12.4s
+  smaddl x21, w4, w28, x21
+  smlal2 v29.2d, v31.4s, v28.4s
+  add w23, w4, w4
+  smlal v2.2d, v8.2s, v12.2s
+  smaddl x5, w23, w15, x5
+  smlal v29.2d, v7.2s, v28.2s
+  smull x30, w8, w26
+  smlal2 v2.2d, v6.4s, v28.4s
+  smull x27, w8, w10
+  smlal2 v29.2d, v7.4s, v21.4s
+  smaddl x30, w17, w7, x30
+  smlal v2.2d, v6.2s, v28.2s
+  smaddl x27, w17, w26, x27
+  ldr q10, [x1, #48]
+  mla v30.4s, v27.4s, v4.4s
+  smaddl x30, w25, w13, x30
+  dup v16.2d, x21
+  smaddl x27, w25, w7, x27
+  smlal v29.2d, v10.2s, v21.2s
+  smaddl x30, w6, w19, x30
+  add v13.4s, v10.4s, v10.4s
+  smaddl x27, w6, w13, x27
+  smlal v29.2d, v20.2s, v24.s[2]
+  smaddl x30, w11, w22, x30
+  ext v11.16b, v13.16b, v13.16b, #8
+  smaddl x27, w11, w19, x27
+  smlal2 v29.2d, v20.4s, v24.s[1]
+  smaddl x30, w20, w14, x30
+  smlal2 v2.2d, v11.4s, v21.4s
+  smaddl x27, w20, w22, x27
+  smlal v29.2d, v25.2s, v24.s[0]
+  smaddl x30, w9, w24, x30
+  smlal v2.2d, v20.2s, v24.s[3]
+  smaddl x27, w9, w14, x27
+  smlal2 v2.2d, v20.4s, v24.s[2]
+  smaddl x30, w23, w16, x30
+  smlal v2.2d, v25.2s, v24.s[1]
+  smaddl x27, w23, w24, x27
+  ssra v29.2d, v22.2d, #27
+  ldr w12, [x1, #64]
+  smlal2 v2.2d, v25.4s, v24.s[0]
+  smlal v16.2d, v18.2s, v30.2s
+  dup v3.2d, x5
+  sub w28, w12, w15
+  smlal2 v16.2d, v18.4s, v0.4s
+  smaddl x30, w28, w15, x30
+  ssra v2.2d, v29.2d, #27
+  add w4, w28, w28
+  smlal2 v3.2d, v19.4s, v30.4s
+  smaddl x27, w4, w16, x27
+  smlal v3.2d, v19.2s, v30.2s
+  ldr w21, [x1, #148]
+  smlal v16.2d, v31.2s, v0.2s
+  uzp1 v15.4s, v29.4s, v2.4s
+  bic v15.4s, #248, lsl #24
+  smull x5, w8, w21
+  smlal2 v3.2d, v8.4s, v0.4s
+  smaddl x5, w17, w10, x5
+  smlal2 v16.2d, v31.4s, v12.4s
+  smull x12, w17, w21
+  smlal v3.2d, v8.2s, v0.2s
+  smaddl x5, w25, w26, x5
+  ldr q5, [x1, #128]
+  smlal v16.2d, v7.2s, v12.2s
+  smaddl x12, w25, w10, x12
+  smlal2 v3.2d, v6.4s, v12.4s
+  smaddl x5, w6, w7, x5
+  rev64 v1.4s, v5.4s
+  smaddl x12, w6, w26, x12
+  smlal2 v16.2d, v7.4s, v28.4s
+  smaddl x5, w11, w13, x5
+  smlal v3.2d, v6.2s, v12.2s
+  smaddl x12, w11, w7, x12
+  smlal v16.2d, v13.2s, v28.2s
+  smaddl x5, w20, w19, x5
+  smlal2 v3.2d, v11.4s, v28.4s
+  smaddl x12, w20, w13, x12
+  smlal2 v16.2d, v10.4s, v21.4s
+  smaddl x5, w9, w22, x5
+  smlal v3.2d, v11.2s, v28.2s
+  smaddl x12, w9, w19, x12
+  ldr q23, [x3, #32]
+  mla v5.4s, v1.4s, v4.4s
+  smaddl x5, w23, w14, x5
+  dup v22.2d, x30
+  smaddl x12, w23, w22, x12
+  smlal v16.2d, v20.2s, v23.s[0]
+  smaddl x5, w4, w24, x5
+  smlal2 v16.2d, v20.4s, v24.s[3]
+  smaddl x12, w4, w14, x12
+  smlal v16.2d, v25.2s, v24.s[2]
+  ldr w15, [x1, #72]
+  smlal2 v16.2d, v25.4s, v24.s[1]
+  smlal v16.2d, v9.2s, v24.s[0]
+  smlal v3.2d, v20.2s, v23.s[1]
+  sub w28, w15, w16
+  smlal2 v3.2d, v20.4s, v23.s[0]
+  smaddl x5, w28, w16, x5
+  smlal v3.2d, v25.2s, v24.s[3]
+  add w30, w28, w28
+  ssra v16.2d, v2.2d, #27
+  smaddl x12, w30, w24, x12
+  smlal2 v3.2d, v25.4s, v24.s[2]
+  smlal v3.2d, v9.2s, v24.s[1]
+  smlal2 v3.2d, v9.4s, v24.s[0]
+  smlal v22.2d, v18.2s, v5.2s
+  dup v29.2d, x27
+  smlal2 v22.2d, v18.4s, v30.4s
+  ssra v3.2d, v16.2d, #27
+  smlal2 v29.2d, v19.4s, v5.4s
+  smlal v29.2d, v19.2s, v5.2s
+  smlal v22.2d, v31.2s, v30.2s
+  uzp1 v27.4s, v16.4s, v3.4s
+  bic v27.4s, #248, lsl #24
+  smlal2 v29.2d, v8.4s, v30.4s
+  smlal2 v22.2d, v31.4s, v0.4s
+  smlal v29.2d, v8.2s, v30.2s
+  smlal v22.2d, v7.2s, v0.2s
+  smlal2 v29.2d, v6.4s, v0.4s
+  smull x27, w25, w21
+  smlal2 v22.2d, v7.4s, v12.4s
+  smaddl x27, w6, w10, x27
+  smlal v29.2d, v6.2s, v0.2s
+  smull x8, w6, w21
+  smlal v22.2d, v13.2s, v12.2s
+  smaddl x27, w11, w26, x27
+  smlal2 v29.2d, v11.4s, v12.4s
+  smaddl x8, w11, w10, x8
+  ldr q21, [x1, #144]
+  smlal2 v22.2d, v13.4s, v28.4s
+  smaddl x27, w20, w7, x27
+  smlal v29.2d, v11.2s, v12.2s
+  smaddl x8, w20, w26, x8
+  rev64 v10.4s, v21.4s
+  smaddl x27, w9, w13, x27
+  ldr q1, [x1, #64]
+  mla v21.4s, v10.4s, v4.4s
+  smaddl x8, w9, w7, x8
+  dup v4.2d, x5
+  smaddl x27, w23, w19, x27
+  smlal v22.2d, v1.2s, v28.2s
+  smaddl x8, w23, w13, x8
+  add v2.4s, v1.4s, v1.4s
+  smaddl x27, w4, w22, x27
+  smlal v22.2d, v20.2s, v23.s[2]
+  smaddl x8, w4, w19, x8
+  ext v16.16b, v2.16b, v2.16b, #8
+  smaddl x27, w30, w14, x27
+  smlal2 v22.2d, v20.4s, v23.s[1]
+  smaddl x8, w30, w22, x8
+  smlal2 v29.2d, v16.4s, v28.4s
+  ldr w17, [x1, #80]
+  smlal v22.2d, v25.2s, v23.s[0]
+  smlal2 v22.2d, v25.4s, v24.s[3]
+  smlal v22.2d, v9.2s, v24.s[2]
+  sub w15, w17, w24
+  smlal2 v22.2d, v9.4s, v24.s[1]
+  smaddl x27, w15, w24, x27
+  smlal v22.2d, v14.2s, v24.s[0]
+  add w16, w15, w15
+  smlal v29.2d, v20.2s, v23.s[3]
+  smaddl x8, w16, w14, x8
+  smlal2 v29.2d, v20.4s, v23.s[2]
+  smlal v29.2d, v25.2s, v23.s[1]
+  ssra v22.2d, v3.2d, #27
+  smlal2 v29.2d, v25.4s, v23.s[0]
+  smlal v29.2d, v9.2s, v24.s[3]
+  smlal2 v29.2d, v9.4s, v24.s[2]
+  smlal v29.2d, v14.2s, v24.s[1]
+  smlal2 v29.2d, v14.4s, v24.s[0]
+  smlal v4.2d, v18.2s, v21.2s
+  smlal2 v4.2d, v18.4s, v5.4s
+  dup v10.2d, x12
+  ssra v29.2d, v22.2d, #27
+  smlal v10.2d, v19.2s, v21.2s
+  smlal v4.2d, v31.2s, v5.2s
+  smlal2 v10.2d, v8.4s, v5.4s
+  uzp1 v3.4s, v22.4s, v29.4s
+  bic v3.4s, #248, lsl #24
+  smlal2 v4.2d, v31.4s, v30.4s
+  smlal v10.2d, v8.2s, v5.2s
+  smlal v4.2d, v7.2s, v30.2s
+  smlal2 v10.2d, v6.4s, v30.4s
+  smlal2 v4.2d, v7.4s, v0.4s
+  smlal v10.2d, v6.2s, v30.2s
+  smull x28, w11, w21
+  smlal v4.2d, v13.2s, v0.2s
+  smaddl x28, w20, w10, x28
+  smlal2 v10.2d, v11.4s, v0.4s
+  smull x5, w20, w21
+  smlal2 v4.2d, v13.4s, v12.4s
+  smaddl x28, w9, w26, x28
+  smlal v10.2d, v11.2s, v0.2s
+  smaddl x5, w9, w10, x5
+  smlal v4.2d, v2.2s, v12.2s
+  smlal2 v10.2d, v16.4s, v12.4s
+  smlal2 v4.2d, v1.4s, v28.4s
+  smaddl x28, w23, w7, x28
+  smlal v10.2d, v16.2s, v12.2s
+  smaddl x5, w23, w26, x5
+  ldr q22, [x3, #48]
+  dup v28.2d, x27
+  smaddl x28, w4, w13, x28
+  smaddl x5, w4, w7, x5
+  smlal v4.2d, v20.2s, v22.s[0]
+  smaddl x28, w30, w19, x28
+  smlal2 v4.2d, v20.4s, v23.s[3]
+  smaddl x5, w30, w13, x5
+  smlal v4.2d, v25.2s, v23.s[2]
+  smaddl x28, w16, w22, x28
+  smlal2 v4.2d, v25.4s, v23.s[1]
+  smaddl x5, w16, w19, x5
+  smlal v4.2d, v9.2s, v23.s[0]
+  ldr w12, [x1, #88]
+  smlal2 v4.2d, v9.4s, v24.s[3]
+  smlal v4.2d, v14.2s, v24.s[2]
+  smlal2 v4.2d, v14.4s, v24.s[1]
+  sub w25, w12, w14
+  smlal v4.2d, v17.2s, v24.s[0]
+  smaddl x28, w25, w14, x28
+  smlal2 v10.2d, v20.4s, v22.s[0]
+  add w6, w25, w25
+  smlal v10.2d, v25.2s, v23.s[3]
+  smaddl x5, w6, w22, x5
+  smlal2 v10.2d, v25.4s, v23.s[2]
+  ssra v4.2d, v29.2d, #27
+  smlal v10.2d, v9.2s, v23.s[1]
+  smlal2 v10.2d, v9.4s, v23.s[0]
+  smlal v10.2d, v14.2s, v24.s[3]
+  xtn v18.2s, v4.2d
+  smlal2 v10.2d, v14.4s, v24.s[2]
+  shl v19.4s, v18.4s, #5
+  smlal v10.2d, v17.2s, v24.s[1]
+  sshr v1.4s, v19.4s, #5
+  smlal2 v10.2d, v17.4s, v24.s[0]
+  smlal v28.2d, v31.2s, v21.2s
+  smlal2 v28.2d, v31.4s, v5.4s
+  dup v29.2d, x8
+  srsra v10.2d, v4.2d, #27
+  smlal v29.2d, v8.2s, v21.2s
+  smlal v28.2d, v7.2s, v5.2s
+  smlal2 v29.2d, v6.4s, v5.4s
+  smlal2 v28.2d, v7.4s, v30.4s
+  smlal v29.2d, v6.2s, v5.2s
+  smlal v28.2d, v13.2s, v30.2s
+  smlal2 v29.2d, v11.4s, v30.4s
+  smlal2 v28.2d, v13.4s, v0.4s
+  smlal v29.2d, v11.2s, v30.2s
+  smlal v28.2d, v2.2s, v0.2s
+  smull x17, w9, w21
+  smlal2 v29.2d, v16.4s, v0.4s
+  smaddl x17, w23, w10, x17
+  smlal2 v28.2d, v2.4s, v12.4s
+  smull x24, w23, w21
+  smlal v29.2d, v16.2s, v0.2s
+  smaddl x17, w4, w26, x17
+  ldr q18, [x1, #80]
+  smlal v28.2d, v18.2s, v12.2s
+  smaddl x24, w4, w10, x24
+  add v19.4s, v18.4s, v18.4s
+  smaddl x17, w30, w7, x17
+  smlal v28.2d, v25.2s, v22.s[0]
+  smaddl x24, w30, w26, x24
+  ext v20.16b, v19.16b, v19.16b, #8
+  smaddl x17, w16, w13, x17
+  smlal2 v28.2d, v25.4s, v23.s[3]
+  smaddl x24, w16, w7, x24
+  smlal2 v29.2d, v20.4s, v12.4s
+  smaddl x17, w6, w19, x17
+  smlal v28.2d, v9.2s, v23.s[2]
+  smaddl x24, w6, w13, x24
+  smlal2 v28.2d, v9.4s, v23.s[1]
+  ldr w15, [x1, #96]
+  smlal v28.2d, v14.2s, v23.s[0]
+  smlal2 v28.2d, v14.4s, v24.s[3]
+  smlal v28.2d, v17.2s, v24.s[2]
+  sub w27, w15, w22
+  smlal2 v28.2d, v17.4s, v24.s[1]
+  smaddl x17, w27, w22, x17
+  smlal v28.2d, v26.2s, v24.s[0]
+  add w8, w27, w27
+  smlal2 v29.2d, v25.4s, v22.s[0]
+  smaddl x24, w8, w19, x24
+  smlal v29.2d, v9.2s, v23.s[3]
+  smlal2 v29.2d, v9.4s, v23.s[2]
+  srsra v28.2d, v10.2d, #27
+  smlal v29.2d, v14.2s, v23.s[1]
+  smlal2 v29.2d, v14.4s, v23.s[0]
+  smlal v29.2d, v17.2s, v24.s[3]
+  uzp1 v4.4s, v10.4s, v28.4s
+  smlal2 v29.2d, v17.4s, v24.s[2]
+  shl v31.4s, v4.4s, #5
+  smlal v29.2d, v26.2s, v24.s[1]
+  sshr v8.4s, v31.4s, #5
+  smlal2 v29.2d, v26.4s, v24.s[0]
+  str q8, [x0, #0]
+  dup v10.2d, x28
+  dup v4.2d, x5
+  srsra v29.2d, v28.2d, #27
+  smlal v10.2d, v7.2s, v21.2s
+  smlal2 v10.2d, v7.4s, v5.4s
+  smlal v4.2d, v6.2s, v21.2s
+  smlal v10.2d, v13.2s, v5.2s
+  smlal2 v4.2d, v11.4s, v5.4s
+  smlal2 v10.2d, v13.4s, v30.4s
+  smlal v4.2d, v11.2s, v5.2s
+  smull x11, w4, w21
+  smlal v10.2d, v2.2s, v30.2s
+  smlal2 v4.2d, v16.4s, v30.4s
+  smlal2 v10.2d, v2.4s, v0.4s
+  smaddl x11, w30, w10, x11
+  smlal v4.2d, v16.2s, v30.2s
+  smull x20, w30, w21
+  smlal v10.2d, v19.2s, v0.2s
+  smaddl x11, w16, w26, x11
+  smlal2 v4.2d, v20.4s, v0.4s
+  smaddl x20, w16, w10, x20
+  smlal2 v10.2d, v18.4s, v12.4s
+  smaddl x11, w6, w7, x11
+  smlal v4.2d, v20.2s, v0.2s
+  smaddl x20, w6, w26, x20
+  smlal v10.2d, v9.2s, v22.s[0]
+  smaddl x11, w8, w13, x11
+  smlal2 v10.2d, v9.4s, v23.s[3]
+  smaddl x20, w8, w7, x20
+  smlal v10.2d, v14.2s, v23.s[2]
+  ldr w12, [x1, #104]
+  smlal2 v10.2d, v14.4s, v23.s[1]
+  smlal v10.2d, v17.2s, v23.s[0]
+  smlal2 v10.2d, v17.4s, v24.s[3]
+  sub w14, w12, w19
+  smlal v10.2d, v26.2s, v24.s[2]
+  smaddl x11, w14, w19, x11
+  smlal2 v10.2d, v26.4s, v24.s[1]
+  add w25, w14, w14
+  smlal v10.2d, v15.2s, v24.s[0]
+  smaddl x20, w25, w13, x20
+  smlal2 v4.2d, v9.4s, v22.s[0]
+  smlal v4.2d, v14.2s, v23.s[3]
+  smlal2 v4.2d, v14.4s, v23.s[2]
+  srsra v10.2d, v29.2d, #27
+  smlal v4.2d, v17.2s, v23.s[1]
+  smlal2 v4.2d, v17.4s, v23.s[0]
+  smlal v4.2d, v26.2s, v24.s[3]
+  uzp1 v31.4s, v29.4s, v10.4s
+  smlal2 v4.2d, v26.4s, v24.s[2]
+  shl v8.4s, v31.4s, #5
+  smlal v4.2d, v15.2s, v24.s[1]
+  sshr v25.4s, v8.4s, #5
+  smlal2 v4.2d, v15.4s, v24.s[0]
+  str q25, [x0, #16]
+  dup v28.2d, x17
+  dup v7.2d, x24
+  srsra v4.2d, v10.2d, #27
+  smlal v28.2d, v13.2s, v21.2s
+  smlal2 v28.2d, v13.4s, v5.4s
+  smlal v7.2d, v11.2s, v21.2s
+  smlal v28.2d, v2.2s, v5.2s
+  smlal2 v7.2d, v16.4s, v5.4s
+  smlal2 v28.2d, v2.4s, v30.4s
+  smlal v7.2d, v16.2s, v5.2s
+  smull x28, w16, w21
+  smlal v28.2d, v19.2s, v30.2s
+  smaddl x28, w6, w10, x28
+  smlal2 v7.2d, v20.4s, v30.4s
+  smull x5, w6, w21
+  smlal2 v28.2d, v19.4s, v0.4s
+  smaddl x28, w8, w26, x28
+  smlal v7.2d, v20.2s, v30.2s
+  smaddl x5, w8, w10, x5
+  ldr q6, [x1, #96]
+  dup v25.2d, x11
+  smaddl x28, w25, w7, x28
+  dup v9.2d, x20
+  smaddl x5, w25, w26, x5
+  smlal v28.2d, v6.2s, v0.2s
+  ldr w9, [x1, #112]
+  add v18.4s, v6.4s, v6.4s
+  smlal v28.2d, v14.2s, v22.s[0]
+  ext v12.16b, v18.16b, v18.16b, #8
+  sub w23, w9, w13
+  smlal2 v28.2d, v14.4s, v23.s[3]
+  smaddl x28, w23, w13, x28
+  smlal2 v7.2d, v12.4s, v0.4s
+  add w15, w23, w23
+  smlal v28.2d, v17.2s, v23.s[2]
+  smaddl x5, w15, w7, x5
+  smlal2 v28.2d, v17.4s, v23.s[1]
+  smlal v28.2d, v26.2s, v23.s[0]
+  smlal2 v28.2d, v26.4s, v24.s[3]
+  smlal v28.2d, v15.2s, v24.s[2]
+  smlal2 v28.2d, v15.4s, v24.s[1]
+  smlal v28.2d, v27.2s, v24.s[0]
+  smlal2 v7.2d, v14.4s, v22.s[0]
+  smlal v7.2d, v17.2s, v23.s[3]
+  smlal2 v7.2d, v17.4s, v23.s[2]
+  srsra v28.2d, v4.2d, #27
+  smlal v7.2d, v26.2s, v23.s[1]
+  smlal2 v7.2d, v26.4s, v23.s[0]
+  smlal v7.2d, v15.2s, v24.s[3]
+  uzp1 v29.4s, v4.4s, v28.4s
+  smlal2 v7.2d, v15.4s, v24.s[2]
+  shl v31.4s, v29.4s, #5
+  smlal v7.2d, v27.2s, v24.s[1]
+  sshr v8.4s, v31.4s, #5
+  smlal2 v7.2d, v27.4s, v24.s[0]
+  str q8, [x0, #32]
+  smlal v25.2d, v2.2s, v21.2s
+  smlal2 v25.2d, v2.4s, v5.4s
+  srsra v7.2d, v28.2d, #27
+  smlal v9.2d, v16.2s, v21.2s
+  smlal v25.2d, v19.2s, v5.2s
+  smull x22, w8, w21
+  smlal2 v9.2d, v20.4s, v5.4s
+  smaddl x22, w25, w10, x22
+  smlal2 v25.2d, v19.4s, v30.4s
+  smull x27, w25, w21
+  smlal v9.2d, v20.2s, v5.2s
+  smaddl x22, w15, w26, x22
+  smlal v25.2d, v18.2s, v30.2s
+  smaddl x27, w15, w10, x27
+  smlal2 v9.2d, v12.4s, v30.4s
+  ldr w17, [x1, #120]
+  smlal2 v25.2d, v6.4s, v0.4s
+  smlal v9.2d, v12.2s, v30.2s
+  smlal v25.2d, v17.2s, v22.s[0]
+  sub w24, w17, w7
+  smlal2 v25.2d, v17.4s, v23.s[3]
+  smaddl x22, w24, w7, x22
+  smlal v25.2d, v26.2s, v23.s[2]
+  add w4, w24, w24
+  smlal2 v25.2d, v26.4s, v23.s[1]
+  smaddl x27, w4, w26, x27
+  smlal v25.2d, v15.2s, v23.s[0]
+  smlal2 v25.2d, v15.4s, v24.s[3]
+  smlal v25.2d, v27.2s, v24.s[2]
+  smlal2 v25.2d, v27.4s, v24.s[1]
+  smlal v25.2d, v3.2s, v24.s[0]
+  smlal2 v9.2d, v17.4s, v22.s[0]
+  smlal v9.2d, v26.2s, v23.s[3]
+  smlal2 v9.2d, v26.4s, v23.s[2]
+  srsra v25.2d, v7.2d, #27
+  smlal v9.2d, v15.2s, v23.s[1]
+  smlal2 v9.2d, v15.4s, v23.s[0]
+  smlal v9.2d, v27.2s, v24.s[3]
+  uzp1 v10.4s, v7.4s, v25.4s
+  smlal2 v9.2d, v27.4s, v24.s[2]
+  shl v13.4s, v10.4s, #5
+  smlal v9.2d, v3.2s, v24.s[1]
+  sshr v11.4s, v13.4s, #5
+  smlal2 v9.2d, v3.4s, v24.s[0]
+  str q11, [x0, #48]
+  dup v4.2d, x28
+  smull x30, w15, w21
+  dup v29.2d, x5
+  smaddl x30, w4, w10, x30
+  srsra v9.2d, v25.2d, #27
+  smull x12, w4, w21
+  smlal v4.2d, v19.2s, v21.2s
+  ldr w19, [x1, #128]
+  smlal2 v4.2d, v19.4s, v5.4s
+  smlal v29.2d, v20.2s, v21.2s
+  smlal v4.2d, v18.2s, v5.2s
+  sub w14, w19, w26
+  smlal2 v29.2d, v12.4s, v5.4s
+  smaddl x30, w14, w26, x30
+  smlal2 v4.2d, v18.4s, v30.4s
+  add w11, w14, w14
+  smlal v29.2d, v12.2s, v5.2s
+  smaddl x12, w11, w10, x12
+  ldr q31, [x1, #112]
+  dup v0.2d, x22
+  dup v6.2d, x27
+  smlal v4.2d, v31.2s, v30.2s
+  add v8.4s, v31.4s, v31.4s
+  smlal v4.2d, v26.2s, v22.s[0]
+  ext v14.16b, v8.16b, v8.16b, #8
+  smlal2 v4.2d, v26.4s, v23.s[3]
+  smlal2 v29.2d, v14.4s, v30.4s
+  smlal v4.2d, v15.2s, v23.s[2]
+  smlal2 v4.2d, v15.4s, v23.s[1]
+  smlal v4.2d, v27.2s, v23.s[0]
+  smlal2 v4.2d, v27.4s, v24.s[3]
+  smlal v4.2d, v3.2s, v24.s[2]
+  smull x20, w11, w21
+  smlal2 v4.2d, v3.4s, v24.s[1]
+  smlal v4.2d, v1.2s, v24.s[0]
+  ldr w16, [x1, #136]
+  smlal2 v29.2d, v26.4s, v22.s[0]
+  smlal v29.2d, v15.2s, v23.s[3]
+  smlal2 v29.2d, v15.4s, v23.s[2]
+  sub w6, w16, w10
+  srsra v4.2d, v9.2d, #27
+  smaddl x20, w6, w10, x20
+  smlal v29.2d, v27.2s, v23.s[1]
+  add w9, w6, w6
+  smlal2 v29.2d, v27.4s, v23.s[0]
+  smull x13, w9, w21
+  smlal v29.2d, v3.2s, v24.s[3]
+  uzp1 v28.4s, v9.4s, v4.4s
+  smlal2 v29.2d, v3.4s, v24.s[2]
+  shl v2.4s, v28.4s, #5
+  smlal v29.2d, v1.2s, v24.s[1]
+  sshr v16.4s, v2.4s, #5
+  smlal v0.2d, v18.2s, v21.2s
+  str q16, [x0, #64]
+  srsra v29.2d, v4.2d, #27
+  smlal2 v0.2d, v18.4s, v5.4s
+  smlal v6.2d, v12.2s, v21.2s
+  smlal v0.2d, v8.2s, v5.2s
+  ldr w23, [x1, #144]
+  smlal2 v6.2d, v14.4s, v5.4s
+  smlal2 v0.2d, v31.4s, v30.4s
+  smlal v6.2d, v14.2s, v5.2s
+  sub w28, w23, w21
+  smlal v0.2d, v15.2s, v22.s[0]
+  smull x5, w28, w21
+  smlal2 v0.2d, v15.4s, v23.s[3]
+  smlal v0.2d, v27.2s, v23.s[2]
+  smlal2 v0.2d, v27.4s, v23.s[1]
+  smlal v0.2d, v3.2s, v23.s[0]
+  smlal2 v0.2d, v3.4s, v24.s[3]
+  smlal v0.2d, v1.2s, v24.s[2]
+  smlal2 v6.2d, v15.4s, v22.s[0]
+  smlal v6.2d, v27.2s, v23.s[3]
+  smlal2 v6.2d, v27.4s, v23.s[2]
+  srsra v0.2d, v29.2d, #27
+  smlal v6.2d, v3.2s, v23.s[1]
+  smlal2 v6.2d, v3.4s, v23.s[0]
+  smlal v6.2d, v1.2s, v24.s[3]
+  uzp1 v7.4s, v29.4s, v0.4s
+  dup v11.2d, x30
+  shl v10.4s, v7.4s, #5
+  srsra v6.2d, v0.2d, #27
+  sshr v13.4s, v10.4s, #5
+  smlal v11.2d, v8.2s, v21.2s
+  str q13, [x0, #80]
+  smlal2 v11.2d, v8.4s, v5.4s
+  dup v17.2d, x12
+  ldr q25, [x1, #128]
+  smlal v17.2d, v14.2s, v21.2s
+  dup v16.2d, x20
+  smlal v11.2d, v25.2s, v5.2s
+  add v19.4s, v25.4s, v25.4s
+  smlal v11.2d, v27.2s, v22.s[0]
+  ext v20.16b, v19.16b, v19.16b, #8
+  smlal2 v11.2d, v27.4s, v23.s[3]
+  ldp x19, x20, [sp, #64]
+  smlal2 v17.2d, v20.4s, v5.4s
+  ldp x21, x22, [sp, #80]
+  smlal v11.2d, v3.2s, v23.s[2]
+  ldp x23, x24, [sp, #96]
+  smlal2 v11.2d, v3.4s, v23.s[1]
+  ldp x25, x26, [sp, #112]
+  smlal v11.2d, v1.2s, v23.s[0]
+  ldp x27, x28, [sp, #128]
+  smlal2 v17.2d, v27.4s, v22.s[0]
+  ldr x30, [sp, #144]
+  smlal v17.2d, v3.2s, v23.s[3]
+  smlal2 v17.2d, v3.4s, v23.s[2]
+  srsra v11.2d, v6.2d, #27
+  smlal v17.2d, v1.2s, v23.s[1]
+  smlal v16.2d, v19.2s, v21.2s
+  smlal2 v16.2d, v25.4s, v5.4s
+  uzp1 v9.4s, v6.4s, v11.4s
+  srsra v17.2d, v11.2d, #27
+  shl v28.4s, v9.4s, #5
+  ldp d8, d9, [sp, #0]
+  dup v26.2d, x13
+  sshr v2.4s, v28.4s, #5
+  smlal v26.2d, v20.2s, v21.2s
+  str q2, [x0, #96]
+  smlal v16.2d, v3.2s, v22.s[0]
+  smlal2 v16.2d, v3.4s, v23.s[3]
+  smlal v16.2d, v1.2s, v23.s[2]
+  smlal2 v26.2d, v3.4s, v22.s[0]
+  smlal v26.2d, v1.2s, v23.s[3]
+  dup v30.2d, x5
+  srsra v16.2d, v17.2d, #27
+  ldr q31, [x1, #144]
+  uzp1 v4.4s, v17.4s, v16.4s
+  srsra v26.2d, v16.2d, #27
+  shl v18.4s, v4.4s, #5
+  smlal v30.2d, v31.2s, v21.2s
+  sshr v12.4s, v18.4s, #5
+  smlal v30.2d, v1.2s, v22.s[0]
+  str q12, [x0, #112]
+  srsra v30.2d, v26.2d, #27
+  uzp1 v29.4s, v26.4s, v30.4s
+  srshr v13.2d, v30.2d, #27
+  shl v7.4s, v29.4s, #5
+  sshr v10.4s, v7.4s, #5
+  xtn v15.2s, v13.2d
+  ldp d12, d13, [sp, #32]
+  str q10, [x0, #128]
+  shl v24.4s, v15.4s, #5
+  ldp d10, d11, [sp, #16]
+  ldp d14, d15, [sp, #48]
+  sshr v0.4s, v24.4s, #5
+  str q0, [x0, #144]
+  add sp, sp, #160
+  ret
+  .size p507_routine_sqr, . - p507_routine_sqr
+
 /* mul(out, a, b): out = a*b/R mod p at magnitude 1, for magnitudes of at most 4 and a product of 8. */
   .balign 16
 .Lmul_table:
@@ -1561,863 +2418,6 @@ p507_routine_mul:
   add sp, sp, #432
   ret
   .size p507_routine_mul, . - p507_routine_mul
-
-/* sqr(out, a): out = a*a/R mod p at magnitude 1, for a magnitude of at most 2. */
-  .balign 16
-.Lsqr_table:
-  .word -1, 1, -1, 1
-  .word -58094378, 51207213, 41730394, -30244389
-  .word -7293849, 33711025, 24725466, -40526332
-  .word 1648192, 0, 0, 0
-  .global p507_routine_sqr
-  .type p507_routine_sqr, %function
-p507_routine_sqr:
-  sub sp, sp, #160
-  adr x3, .Lsqr_table
-  ldp q0, q2, [x1, #0]
-  rev64 v1.4s, v0.4s
-  stp d8, d9, [sp, #0]
-  ldr q4, [x3, #0]
-  rev64 v3.4s, v2.4s
-  stp d10, d11, [sp, #16]
-  ldr q5, [x1, #32]
-  mla v0.4s, v1.4s, v4.4s
-  stp d12, d13, [sp, #32]
-  mla v2.4s, v3.4s, v4.4s
-  stp d14, d15, [sp, #48]
-  rev64 v6.4s, v5.4s
-  stp x19, x20, [sp, #64]
-  ldr q16, [x1, #0]
-  mla v5.4s, v6.4s, v4.4s
-  stp x21, x22, [sp, #80]
-  ldr q21, [x1, #48]
-  add v18.4s, v16.4s, v16.4s
-  stp x23, x24, [sp, #96]
-  stp x25, x26, [sp, #112]
-  ext v19.16b, v18.16b, v18.16b, #8
-  stp x27, x28, [sp, #128]
-  rev64 v22.4s, v21.4s
-  str x30, [sp, #144]
-  ldp w4, w5, [x1, #0]
-  ldr w9, [x1, #12]
-  ldr w11, [x1, #20]
-  sub w6, w4, w5
-  ldr w13, [x1, #28]
-  add w8, w6, w6
-  smull x7, w6, w5
-  smull x10, w8, w9
-  ldr w15, [x1, #8]
-  ldr w19, [x1, #36]
-  mla v21.4s, v22.4s, v4.4s
-  dup v7.2d, x7
-  smull x12, w8, w11
-  dup v17.2d, x10
-  smull x14, w8, w13
-  smlal v7.2d, v16.2s, v0.2s
-  sub w16, w15, w9
-  smlal2 v17.2d, v19.4s, v0.4s
-  smaddl x12, w16, w9, x12
-  ldr q28, [x1, #64]
-  add w17, w16, w16
-  dup v23.2d, x12
-  smaddl x14, w17, w11, x14
-  ssra v17.2d, v7.2d, #27
-  smull x20, w8, w19
-  smlal v23.2d, v18.2s, v2.2s
-  ldr w21, [x1, #44]
-  dup v24.2d, x14
-  smaddl x20, w17, w13, x20
-  smlal2 v23.2d, v16.4s, v0.4s
-  ldr w23, [x1, #16]
-  uzp1 v20.4s, v7.4s, v17.4s
-  smull x22, w8, w21
-  bic v20.4s, #248, lsl #24
-  smaddl x22, w17, w19, x22
-  smlal2 v24.2d, v19.4s, v2.4s
-  sub w24, w23, w11
-  smlal v24.2d, v19.2s, v2.2s
-  smaddl x20, w24, w11, x20
-  ssra v23.2d, v17.2d, #27
-  add w25, w24, w24
-  rev64 v29.4s, v28.4s
-  smaddl x22, w25, w13, x22
-  dup v26.2d, x20
-  ldr w26, [x1, #52]
-  ldr q30, [x1, #16]
-  ssra v24.2d, v23.2d, #27
-  smull x27, w8, w26
-  smlal v26.2d, v18.2s, v5.2s
-  ldr w28, [x1, #60]
-  dup v27.2d, x22
-  smaddl x27, w17, w21, x27
-  smlal2 v26.2d, v18.4s, v2.4s
-  smaddl x27, w25, w19, x27
-  uzp1 v25.4s, v23.4s, v24.4s
-  smull x30, w8, w28
-  bic v25.4s, #248, lsl #24
-  smaddl x30, w17, w26, x30
-  smlal2 v27.2d, v19.4s, v5.4s
-  smaddl x30, w25, w21, x30
-  smlal v27.2d, v19.2s, v5.2s
-  ldr w4, [x1, #24]
-  smlal v26.2d, v30.2s, v2.2s
-  ldr w15, [x1, #68]
-  add v31.4s, v30.4s, v30.4s
-  ldr w16, [x1, #76]
-  mla v28.4s, v29.4s, v4.4s
-  sub w5, w4, w13
-  ext v8.16b, v31.16b, v31.16b, #8
-  smaddl x27, w5, w13, x27
-  ssra v26.2d, v24.2d, #27
-  add w6, w5, w5
-  smlal2 v27.2d, v8.4s, v2.4s
-  smaddl x30, w6, w19, x30
-  dup v10.2d, x27
-  smull x9, w8, w15
-  ldr q12, [x1, #80]
-  ssra v27.2d, v26.2d, #27
-  smull x7, w8, w16
-  smlal v10.2d, v18.2s, v21.2s
-  smaddl x9, w17, w28, x9
-  dup v11.2d, x30
-  smaddl x7, w17, w15, x7
-  smlal2 v10.2d, v18.4s, v5.4s
-  smaddl x9, w25, w26, x9
-  uzp1 v9.4s, v26.4s, v27.4s
-  smaddl x7, w25, w28, x7
-  bic v9.4s, #248, lsl #24
-  smaddl x9, w6, w21, x9
-  smlal2 v11.2d, v19.4s, v21.4s
-  smaddl x7, w6, w26, x7
-  smlal v11.2d, v19.2s, v21.2s
-  ldr w10, [x1, #32]
-  smlal v10.2d, v31.2s, v5.2s
-  ldr w24, [x1, #84]
-  rev64 v13.4s, v12.4s
-  ldr w14, [x1, #92]
-  smlal2 v11.2d, v8.4s, v5.4s
-  sub w23, w10, w19
-  smlal2 v10.2d, v30.4s, v2.4s
-  smaddl x9, w23, w19, x9
-  smlal v11.2d, v8.2s, v5.2s
-  add w11, w23, w23
-  mla v12.4s, v13.4s, v4.4s
-  smaddl x7, w11, w21, x7
-  dup v15.2d, x9
-  smull x12, w8, w24
-  ssra v10.2d, v27.2d, #27
-  smull x4, w8, w14
-  smlal v15.2d, v18.2s, v28.2s
-  smaddl x12, w17, w16, x12
-  dup v1.2d, x7
-  smaddl x4, w17, w24, x4
-  smlal2 v15.2d, v18.4s, v21.4s
-  smaddl x12, w25, w15, x12
-  ssra v11.2d, v10.2d, #27
-  smaddl x4, w25, w16, x4
-  smlal2 v1.2d, v19.4s, v28.4s
-  smaddl x12, w6, w28, x12
-  smlal v1.2d, v19.2s, v28.2s
-  smaddl x4, w6, w15, x4
-  smlal v15.2d, v31.2s, v21.2s
-  smaddl x12, w11, w26, x12
-  uzp1 v14.4s, v10.4s, v11.4s
-  smaddl x4, w11, w28, x4
-  bic v14.4s, #248, lsl #24
-  ldr w13, [x1, #40]
-  smlal2 v1.2d, v8.4s, v21.4s
-  ldr w22, [x1, #100]
-  smlal2 v15.2d, v31.4s, v5.4s
-  ldr w19, [x1, #108]
-  smlal v1.2d, v8.2s, v21.2s
-  sub w5, w13, w21
-  ldr q3, [x1, #32]
-  add w20, w5, w5
-  ldr q0, [x1, #96]
-  smlal v15.2d, v3.2s, v5.2s
-  smaddl x12, w5, w21, x12
-  add v7.4s, v3.4s, v3.4s
-  smaddl x4, w20, w26, x4
-  rev64 v16.4s, v0.4s
-  smull x10, w8, w22
-  ext v6.16b, v7.16b, v7.16b, #8
-  smull x27, w8, w19
-  ssra v15.2d, v11.2d, #27
-  smaddl x10, w17, w14, x10
-  smlal2 v1.2d, v6.4s, v5.4s
-  smaddl x27, w17, w22, x27
-  dup v23.2d, x12
-  smaddl x10, w25, w24, x10
-  dup v22.2d, x4
-  smaddl x27, w25, w14, x27
-  smlal v23.2d, v18.2s, v12.2s
-  smaddl x10, w6, w16, x10
-  ssra v1.2d, v15.2d, #27
-  smaddl x27, w6, w24, x27
-  smlal2 v22.2d, v19.4s, v12.4s
-  smaddl x10, w11, w15, x10
-  smlal2 v23.2d, v18.4s, v28.4s
-  smaddl x27, w11, w16, x27
-  smlal v22.2d, v19.2s, v12.2s
-  smaddl x10, w20, w28, x10
-  uzp1 v17.4s, v15.4s, v1.4s
-  smaddl x27, w20, w15, x27
-  bic v17.4s, #248, lsl #24
-  ldr w23, [x1, #48]
-  smlal v23.2d, v31.2s, v28.2s
-  ldr w13, [x1, #116]
-  smlal2 v22.2d, v8.4s, v28.4s
-  ldr w7, [x1, #124]
-  smlal2 v23.2d, v31.4s, v21.4s
-  sub w30, w23, w26
-  smlal v22.2d, v8.2s, v28.2s
-  smaddl x10, w30, w26, x10
-  mla v0.4s, v16.4s, v4.4s
-  add w9, w30, w30
-  smlal v23.2d, v7.2s, v21.2s
-  smaddl x27, w9, w28, x27
-  smlal2 v22.2d, v6.4s, v21.4s
-  smull x21, w8, w13
-  smlal2 v23.2d, v3.4s, v5.4s
-  smull x5, w8, w7
-  smlal v22.2d, v6.2s, v21.2s
-  smaddl x21, w17, w19, x21
-  ldr q24, [x3, #16]
-  dup v29.2d, x10
-  smaddl x5, w17, w13, x5
-  dup v2.2d, x27
-  smaddl x21, w25, w22, x21
-  smlal v23.2d, v20.2s, v24.s[0]
-  smaddl x5, w25, w19, x5
-  smlal v22.2d, v20.2s, v24.s[1]
-  smaddl x21, w6, w14, x21
-  smlal2 v22.2d, v20.4s, v24.s[0]
-  smaddl x5, w6, w22, x5
-  smlal v29.2d, v18.2s, v0.2s
-  smaddl x21, w11, w24, x21
-  ssra v23.2d, v1.2d, #27
-  smaddl x5, w11, w14, x5
-  smlal2 v2.2d, v19.4s, v0.4s
-  smaddl x21, w20, w16, x21
-  ldr q30, [x1, #112]
-  ssra v22.2d, v23.2d, #27
-  smaddl x5, w20, w24, x5
-  smlal2 v29.2d, v18.4s, v12.4s
-  smaddl x21, w9, w15, x21
-  rev64 v27.4s, v30.4s
-  smaddl x5, w9, w16, x5
-  smlal v2.2d, v19.2s, v0.2s
-  ldr w12, [x1, #56]
-  uzp1 v26.4s, v23.4s, v22.4s
-  ldr w26, [x1, #132]
-  bic v26.4s, #248, lsl #24
-  ldr w10, [x1, #140]
-  smlal v29.2d, v31.2s, v12.2s
-  sub w4, w12, w28
-  smlal2 v2.2d, v8.4s, v12.4s
-  smaddl x21, w4, w28, x21
-  smlal2 v29.2d, v31.4s, v28.4s
-  add w23, w4, w4
-  smlal v2.2d, v8.2s, v12.2s
-  smaddl x5, w23, w15, x5
-  smlal v29.2d, v7.2s, v28.2s
-  smull x30, w8, w26
-  smlal2 v2.2d, v6.4s, v28.4s
-  smull x27, w8, w10
-  smlal2 v29.2d, v7.4s, v21.4s
-  smaddl x30, w17, w7, x30
-  smlal v2.2d, v6.2s, v28.2s
-  smaddl x27, w17, w26, x27
-  ldr q10, [x1, #48]
-  mla v30.4s, v27.4s, v4.4s
-  smaddl x30, w25, w13, x30
-  dup v16.2d, x21
-  smaddl x27, w25, w7, x27
-  smlal v29.2d, v10.2s, v21.2s
-  smaddl x30, w6, w19, x30
-  add v13.4s, v10.4s, v10.4s
-  smaddl x27, w6, w13, x27
-  smlal v29.2d, v20.2s, v24.s[2]
-  smaddl x30, w11, w22, x30
-  ext v11.16b, v13.16b, v13.16b, #8
-  smaddl x27, w11, w19, x27
-  smlal2 v29.2d, v20.4s, v24.s[1]
-  smaddl x30, w20, w14, x30
-  smlal2 v2.2d, v11.4s, v21.4s
-  smaddl x27, w20, w22, x27
-  smlal v29.2d, v25.2s, v24.s[0]
-  smaddl x30, w9, w24, x30
-  smlal v2.2d, v20.2s, v24.s[3]
-  smaddl x27, w9, w14, x27
-  smlal2 v2.2d, v20.4s, v24.s[2]
-  smaddl x30, w23, w16, x30
-  smlal v2.2d, v25.2s, v24.s[1]
-  smaddl x27, w23, w24, x27
-  ssra v29.2d, v22.2d, #27
-  ldr w12, [x1, #64]
-  smlal2 v2.2d, v25.4s, v24.s[0]
-  smlal v16.2d, v18.2s, v30.2s
-  dup v3.2d, x5
-  sub w28, w12, w15
-  smlal2 v16.2d, v18.4s, v0.4s
-  smaddl x30, w28, w15, x30
-  ssra v2.2d, v29.2d, #27
-  add w4, w28, w28
-  smlal2 v3.2d, v19.4s, v30.4s
-  smaddl x27, w4, w16, x27
-  smlal v3.2d, v19.2s, v30.2s
-  ldr w21, [x1, #148]
-  smlal v16.2d, v31.2s, v0.2s
-  uzp1 v15.4s, v29.4s, v2.4s
-  bic v15.4s, #248, lsl #24
-  smull x5, w8, w21
-  smlal2 v3.2d, v8.4s, v0.4s
-  smaddl x5, w17, w10, x5
-  smlal2 v16.2d, v31.4s, v12.4s
-  smull x12, w17, w21
-  smlal v3.2d, v8.2s, v0.2s
-  smaddl x5, w25, w26, x5
-  ldr q5, [x1, #128]
-  smlal v16.2d, v7.2s, v12.2s
-  smaddl x12, w25, w10, x12
-  smlal2 v3.2d, v6.4s, v12.4s
-  smaddl x5, w6, w7, x5
-  rev64 v1.4s, v5.4s
-  smaddl x12, w6, w26, x12
-  smlal2 v16.2d, v7.4s, v28.4s
-  smaddl x5, w11, w13, x5
-  smlal v3.2d, v6.2s, v12.2s
-  smaddl x12, w11, w7, x12
-  smlal v16.2d, v13.2s, v28.2s
-  smaddl x5, w20, w19, x5
-  smlal2 v3.2d, v11.4s, v28.4s
-  smaddl x12, w20, w13, x12
-  smlal2 v16.2d, v10.4s, v21.4s
-  smaddl x5, w9, w22, x5
-  smlal v3.2d, v11.2s, v28.2s
-  smaddl x12, w9, w19, x12
-  ldr q23, [x3, #32]
-  mla v5.4s, v1.4s, v4.4s
-  smaddl x5, w23, w14, x5
-  dup v22.2d, x30
-  smaddl x12, w23, w22, x12
-  smlal v16.2d, v20.2s, v23.s[0]
-  smaddl x5, w4, w24, x5
-  smlal2 v16.2d, v20.4s, v24.s[3]
-  smaddl x12, w4, w14, x12
-  smlal v16.2d, v25.2s, v24.s[2]
-  ldr w15, [x1, #72]
-  smlal2 v16.2d, v25.4s, v24.s[1]
-  smlal v16.2d, v9.2s, v24.s[0]
-  smlal v3.2d, v20.2s, v23.s[1]
-  sub w28, w15, w16
-  smlal2 v3.2d, v20.4s, v23.s[0]
-  smaddl x5, w28, w16, x5
-  smlal v3.2d, v25.2s, v24.s[3]
-  add w30, w28, w28
-  ssra v16.2d, v2.2d, #27
-  smaddl x12, w30, w24, x12
-  smlal2 v3.2d, v25.4s, v24.s[2]
-  smlal v3.2d, v9.2s, v24.s[1]
-  smlal2 v3.2d, v9.4s, v24.s[0]
-  smlal v22.2d, v18.2s, v5.2s
-  dup v29.2d, x27
-  smlal2 v22.2d, v18.4s, v30.4s
-  ssra v3.2d, v16.2d, #27
-  smlal2 v29.2d, v19.4s, v5.4s
-  smlal v29.2d, v19.2s, v5.2s
-  smlal v22.2d, v31.2s, v30.2s
-  uzp1 v27.4s, v16.4s, v3.4s
-  bic v27.4s, #248, lsl #24
-  smlal2 v29.2d, v8.4s, v30.4s
-  smlal2 v22.2d, v31.4s, v0.4s
-  smlal v29.2d, v8.2s, v30.2s
-  smlal v22.2d, v7.2s, v0.2s
-  smlal2 v29.2d, v6.4s, v0.4s
-  smull x27, w25, w21
-  smlal2 v22.2d, v7.4s, v12.4s
-  smaddl x27, w6, w10, x27
-  smlal v29.2d, v6.2s, v0.2s
-  smull x8, w6, w21
-  smlal v22.2d, v13.2s, v12.2s
-  smaddl x27, w11, w26, x27
-  smlal2 v29.2d, v11.4s, v12.4s
-  smaddl x8, w11, w10, x8
-  ldr q21, [x1, #144]
-  smlal2 v22.2d, v13.4s, v28.4s
-  smaddl x27, w20, w7, x27
-  smlal v29.2d, v11.2s, v12.2s
-  smaddl x8, w20, w26, x8
-  rev64 v10.4s, v21.4s
-  smaddl x27, w9, w13, x27
-  ldr q1, [x1, #64]
-  mla v21.4s, v10.4s, v4.4s
-  smaddl x8, w9, w7, x8
-  dup v4.2d, x5
-  smaddl x27, w23, w19, x27
-  smlal v22.2d, v1.2s, v28.2s
-  smaddl x8, w23, w13, x8
-  add v2.4s, v1.4s, v1.4s
-  smaddl x27, w4, w22, x27
-  smlal v22.2d, v20.2s, v23.s[2]
-  smaddl x8, w4, w19, x8
-  ext v16.16b, v2.16b, v2.16b, #8
-  smaddl x27, w30, w14, x27
-  smlal2 v22.2d, v20.4s, v23.s[1]
-  smaddl x8, w30, w22, x8
-  smlal2 v29.2d, v16.4s, v28.4s
-  ldr w17, [x1, #80]
-  smlal v22.2d, v25.2s, v23.s[0]
-  smlal2 v22.2d, v25.4s, v24.s[3]
-  smlal v22.2d, v9.2s, v24.s[2]
-  sub w15, w17, w24
-  smlal2 v22.2d, v9.4s, v24.s[1]
-  smaddl x27, w15, w24, x27
-  smlal v22.2d, v14.2s, v24.s[0]
-  add w16, w15, w15
-  smlal v29.2d, v20.2s, v23.s[3]
-  smaddl x8, w16, w14, x8
-  smlal2 v29.2d, v20.4s, v23.s[2]
-  smlal v29.2d, v25.2s, v23.s[1]
-  ssra v22.2d, v3.2d, #27
-  smlal2 v29.2d, v25.4s, v23.s[0]
-  smlal v29.2d, v9.2s, v24.s[3]
-  smlal2 v29.2d, v9.4s, v24.s[2]
-  smlal v29.2d, v14.2s, v24.s[1]
-  smlal2 v29.2d, v14.4s, v24.s[0]
-  smlal v4.2d, v18.2s, v21.2s
-  smlal2 v4.2d, v18.4s, v5.4s
-  dup v10.2d, x12
-  ssra v29.2d, v22.2d, #27
-  smlal v10.2d, v19.2s, v21.2s
-  smlal v4.2d, v31.2s, v5.2s
-  smlal2 v10.2d, v8.4s, v5.4s
-  uzp1 v3.4s, v22.4s, v29.4s
-  bic v3.4s, #248, lsl #24
-  smlal2 v4.2d, v31.4s, v30.4s
-  smlal v10.2d, v8.2s, v5.2s
-  smlal v4.2d, v7.2s, v30.2s
-  smlal2 v10.2d, v6.4s, v30.4s
-  smlal2 v4.2d, v7.4s, v0.4s
-  smlal v10.2d, v6.2s, v30.2s
-  smull x28, w11, w21
-  smlal v4.2d, v13.2s, v0.2s
-  smaddl x28, w20, w10, x28
-  smlal2 v10.2d, v11.4s, v0.4s
-  smull x5, w20, w21
-  smlal2 v4.2d, v13.4s, v12.4s
-  smaddl x28, w9, w26, x28
-  smlal v10.2d, v11.2s, v0.2s
-  smaddl x5, w9, w10, x5
-  smlal v4.2d, v2.2s, v12.2s
-  smlal2 v10.2d, v16.4s, v12.4s
-  smlal2 v4.2d, v1.4s, v28.4s
-  smaddl x28, w23, w7, x28
-  smlal v10.2d, v16.2s, v12.2s
-  smaddl x5, w23, w26, x5
-  ldr q22, [x3, #48]
-  dup v28.2d, x27
-  smaddl x28, w4, w13, x28
-  smaddl x5, w4, w7, x5
-  smlal v4.2d, v20.2s, v22.s[0]
-  smaddl x28, w30, w19, x28
-  smlal2 v4.2d, v20.4s, v23.s[3]
-  smaddl x5, w30, w13, x5
-  smlal v4.2d, v25.2s, v23.s[2]
-  smaddl x28, w16, w22, x28
-  smlal2 v4.2d, v25.4s, v23.s[1]
-  smaddl x5, w16, w19, x5
-  smlal v4.2d, v9.2s, v23.s[0]
-  ldr w12, [x1, #88]
-  smlal2 v4.2d, v9.4s, v24.s[3]
-  smlal v4.2d, v14.2s, v24.s[2]
-  smlal2 v4.2d, v14.4s, v24.s[1]
-  sub w25, w12, w14
-  smlal v4.2d, v17.2s, v24.s[0]
-  smaddl x28, w25, w14, x28
-  smlal2 v10.2d, v20.4s, v22.s[0]
-  add w6, w25, w25
-  smlal v10.2d, v25.2s, v23.s[3]
-  smaddl x5, w6, w22, x5
-  smlal2 v10.2d, v25.4s, v23.s[2]
-  ssra v4.2d, v29.2d, #27
-  smlal v10.2d, v9.2s, v23.s[1]
-  smlal2 v10.2d, v9.4s, v23.s[0]
-  smlal v10.2d, v14.2s, v24.s[3]
-  xtn v18.2s, v4.2d
-  smlal2 v10.2d, v14.4s, v24.s[2]
-  shl v19.4s, v18.4s, #5
-  smlal v10.2d, v17.2s, v24.s[1]
-  sshr v1.4s, v19.4s, #5
-  smlal2 v10.2d, v17.4s, v24.s[0]
-  smlal v28.2d, v31.2s, v21.2s
-  smlal2 v28.2d, v31.4s, v5.4s
-  dup v29.2d, x8
-  srsra v10.2d, v4.2d, #27
-  smlal v29.2d, v8.2s, v21.2s
-  smlal v28.2d, v7.2s, v5.2s
-  smlal2 v29.2d, v6.4s, v5.4s
-  smlal2 v28.2d, v7.4s, v30.4s
-  smlal v29.2d, v6.2s, v5.2s
-  smlal v28.2d, v13.2s, v30.2s
-  smlal2 v29.2d, v11.4s, v30.4s
-  smlal2 v28.2d, v13.4s, v0.4s
-  smlal v29.2d, v11.2s, v30.2s
-  smlal v28.2d, v2.2s, v0.2s
-  smull x17, w9, w21
-  smlal2 v29.2d, v16.4s, v0.4s
-  smaddl x17, w23, w10, x17
-  smlal2 v28.2d, v2.4s, v12.4s
-  smull x24, w23, w21
-  smlal v29.2d, v16.2s, v0.2s
-  smaddl x17, w4, w26, x17
-  ldr q18, [x1, #80]
-  smlal v28.2d, v18.2s, v12.2s
-  smaddl x24, w4, w10, x24
-  add v19.4s, v18.4s, v18.4s
-  smaddl x17, w30, w7, x17
-  smlal v28.2d, v25.2s, v22.s[0]
-  smaddl x24, w30, w26, x24
-  ext v20.16b, v19.16b, v19.16b, #8
-  smaddl x17, w16, w13, x17
-  smlal2 v28.2d, v25.4s, v23.s[3]
-  smaddl x24, w16, w7, x24
-  smlal2 v29.2d, v20.4s, v12.4s
-  smaddl x17, w6, w19, x17
-  smlal v28.2d, v9.2s, v23.s[2]
-  smaddl x24, w6, w13, x24
-  smlal2 v28.2d, v9.4s, v23.s[1]
-  ldr w15, [x1, #96]
-  smlal v28.2d, v14.2s, v23.s[0]
-  smlal2 v28.2d, v14.4s, v24.s[3]
-  smlal v28.2d, v17.2s, v24.s[2]
-  sub w27, w15, w22
-  smlal2 v28.2d, v17.4s, v24.s[1]
-  smaddl x17, w27, w22, x17
-  smlal v28.2d, v26.2s, v24.s[0]
-  add w8, w27, w27
-  smlal2 v29.2d, v25.4s, v22.s[0]
-  smaddl x24, w8, w19, x24
-  smlal v29.2d, v9.2s, v23.s[3]
-  smlal2 v29.2d, v9.4s, v23.s[2]
-  srsra v28.2d, v10.2d, #27
-  smlal v29.2d, v14.2s, v23.s[1]
-  smlal2 v29.2d, v14.4s, v23.s[0]
-  smlal v29.2d, v17.2s, v24.s[3]
-  uzp1 v4.4s, v10.4s, v28.4s
-  smlal2 v29.2d, v17.4s, v24.s[2]
-  shl v31.4s, v4.4s, #5
-  smlal v29.2d, v26.2s, v24.s[1]
-  sshr v8.4s, v31.4s, #5
-  smlal2 v29.2d, v26.4s, v24.s[0]
-  str q8, [x0, #0]
-  dup v10.2d, x28
-  dup v4.2d, x5
-  srsra v29.2d, v28.2d, #27
-  smlal v10.2d, v7.2s, v21.2s
-  smlal2 v10.2d, v7.4s, v5.4s
-  smlal v4.2d, v6.2s, v21.2s
-  smlal v10.2d, v13.2s, v5.2s
-  smlal2 v4.2d, v11.4s, v5.4s
-  smlal2 v10.2d, v13.4s, v30.4s
-  smlal v4.2d, v11.2s, v5.2s
-  smull x11, w4, w21
-  smlal v10.2d, v2.2s, v30.2s
-  smlal2 v4.2d, v16.4s, v30.4s
-  smlal2 v10.2d, v2.4s, v0.4s
-  smaddl x11, w30, w10, x11
-  smlal v4.2d, v16.2s, v30.2s
-  smull x20, w30, w21
-  smlal v10.2d, v19.2s, v0.2s
-  smaddl x11, w16, w26, x11
-  smlal2 v4.2d, v20.4s, v0.4s
-  smaddl x20, w16, w10, x20
-  smlal2 v10.2d, v18.4s, v12.4s
-  smaddl x11, w6, w7, x11
-  smlal v4.2d, v20.2s, v0.2s
-  smaddl x20, w6, w26, x20
-  smlal v10.2d, v9.2s, v22.s[0]
-  smaddl x11, w8, w13, x11
-  smlal2 v10.2d, v9.4s, v23.s[3]
-  smaddl x20, w8, w7, x20
-  smlal v10.2d, v14.2s, v23.s[2]
-  ldr w12, [x1, #104]
-  smlal2 v10.2d, v14.4s, v23.s[1]
-  smlal v10.2d, v17.2s, v23.s[0]
-  smlal2 v10.2d, v17.4s, v24.s[3]
-  sub w14, w12, w19
-  smlal v10.2d, v26.2s, v24.s[2]
-  smaddl x11, w14, w19, x11
-  smlal2 v10.2d, v26.4s, v24.s[1]
-  add w25, w14, w14
-  smlal v10.2d, v15.2s, v24.s[0]
-  smaddl x20, w25, w13, x20
-  smlal2 v4.2d, v9.4s, v22.s[0]
-  smlal v4.2d, v14.2s, v23.s[3]
-  smlal2 v4.2d, v14.4s, v23.s[2]
-  srsra v10.2d, v29.2d, #27
-  smlal v4.2d, v17.2s, v23.s[1]
-  smlal2 v4.2d, v17.4s, v23.s[0]
-  smlal v4.2d, v26.2s, v24.s[3]
-  uzp1 v31.4s, v29.4s, v10.4s
-  smlal2 v4.2d, v26.4s, v24.s[2]
-  shl v8.4s, v31.4s, #5
-  smlal v4.2d, v15.2s, v24.s[1]
-  sshr v25.4s, v8.4s, #5
-  smlal2 v4.2d, v15.4s, v24.s[0]
-  str q25, [x0, #16]
-  dup v28.2d, x17
-  dup v7.2d, x24
-  srsra v4.2d, v10.2d, #27
-  smlal v28.2d, v13.2s, v21.2s
-  smlal2 v28.2d, v13.4s, v5.4s
-  smlal v7.2d, v11.2s, v21.2s
-  smlal v28.2d, v2.2s, v5.2s
-  smlal2 v7.2d, v16.4s, v5.4s
-  smlal2 v28.2d, v2.4s, v30.4s
-  smlal v7.2d, v16.2s, v5.2s
-  smull x28, w16, w21
-  smlal v28.2d, v19.2s, v30.2s
-  smaddl x28, w6, w10, x28
-  smlal2 v7.2d, v20.4s, v30.4s
-  smull x5, w6, w21
-  smlal2 v28.2d, v19.4s, v0.4s
-  smaddl x28, w8, w26, x28
-  smlal v7.2d, v20.2s, v30.2s
-  smaddl x5, w8, w10, x5
-  ldr q6, [x1, #96]
-  dup v25.2d, x11
-  smaddl x28, w25, w7, x28
-  dup v9.2d, x20
-  smaddl x5, w25, w26, x5
-  smlal v28.2d, v6.2s, v0.2s
-  ldr w9, [x1, #112]
-  add v18.4s, v6.4s, v6.4s
-  smlal v28.2d, v14.2s, v22.s[0]
-  ext v12.16b, v18.16b, v18.16b, #8
-  sub w23, w9, w13
-  smlal2 v28.2d, v14.4s, v23.s[3]
-  smaddl x28, w23, w13, x28
-  smlal2 v7.2d, v12.4s, v0.4s
-  add w15, w23, w23
-  smlal v28.2d, v17.2s, v23.s[2]
-  smaddl x5, w15, w7, x5
-  smlal2 v28.2d, v17.4s, v23.s[1]
-  smlal v28.2d, v26.2s, v23.s[0]
-  smlal2 v28.2d, v26.4s, v24.s[3]
-  smlal v28.2d, v15.2s, v24.s[2]
-  smlal2 v28.2d, v15.4s, v24.s[1]
-  smlal v28.2d, v27.2s, v24.s[0]
-  smlal2 v7.2d, v14.4s, v22.s[0]
-  smlal v7.2d, v17.2s, v23.s[3]
-  smlal2 v7.2d, v17.4s, v23.s[2]
-  srsra v28.2d, v4.2d, #27
-  smlal v7.2d, v26.2s, v23.s[1]
-  smlal2 v7.2d, v26.4s, v23.s[0]
-  smlal v7.2d, v15.2s, v24.s[3]
-  uzp1 v29.4s, v4.4s, v28.4s
-  smlal2 v7.2d, v15.4s, v24.s[2]
-  shl v31.4s, v29.4s, #5
-  smlal v7.2d, v27.2s, v24.s[1]
-  sshr v8.4s, v31.4s, #5
-  smlal2 v7.2d, v27.4s, v24.s[0]
-  str q8, [x0, #32]
-  smlal v25.2d, v2.2s, v21.2s
-  smlal2 v25.2d, v2.4s, v5.4s
-  srsra v7.2d, v28.2d, #27
-  smlal v9.2d, v16.2s, v21.2s
-  smlal v25.2d, v19.2s, v5.2s
-  smull x22, w8, w21
-  smlal2 v9.2d, v20.4s, v5.4s
-  smaddl x22, w25, w10, x22
-  smlal2 v25.2d, v19.4s, v30.4s
-  smull x27, w25, w21
-  smlal v9.2d, v20.2s, v5.2s
-  smaddl x22, w15, w26, x22
-  smlal v25.2d, v18.2s, v30.2s
-  smaddl x27, w15, w10, x27
-  smlal2 v9.2d, v12.4s, v30.4s
-  ldr w17, [x1, #120]
-  smlal2 v25.2d, v6.4s, v0.4s
-  smlal v9.2d, v12.2s, v30.2s
-  smlal v25.2d, v17.2s, v22.s[0]
-  sub w24, w17, w7
-  smlal2 v25.2d, v17.4s, v23.s[3]
-  smaddl x22, w24, w7, x22
-  smlal v25.2d, v26.2s, v23.s[2]
-  add w4, w24, w24
-  smlal2 v25.2d, v26.4s, v23.s[1]
-  smaddl x27, w4, w26, x27
-  smlal v25.2d, v15.2s, v23.s[0]
-  smlal2 v25.2d, v15.4s, v24.s[3]
-  smlal v25.2d, v27.2s, v24.s[2]
-  smlal2 v25.2d, v27.4s, v24.s[1]
-  smlal v25.2d, v3.2s, v24.s[0]
-  smlal2 v9.2d, v17.4s, v22.s[0]
-  smlal v9.2d, v26.2s, v23.s[3]
-  smlal2 v9.2d, v26.4s, v23.s[2]
-  srsra v25.2d, v7.2d, #27
-  smlal v9.2d, v15.2s, v23.s[1]
-  smlal2 v9.2d, v15.4s, v23.s[0]
-  smlal v9.2d, v27.2s, v24.s[3]
-  uzp1 v10.4s, v7.4s, v25.4s
-  smlal2 v9.2d, v27.4s, v24.s[2]
-  shl v13.4s, v10.4s, #5
-  smlal v9.2d, v3.2s, v24.s[1]
-  sshr v11.4s, v13.4s, #5
-  smlal2 v9.2d, v3.4s, v24.s[0]
-  str q11, [x0, #48]
-  dup v4.2d, x28
-  smull x30, w15, w21
-  dup v29.2d, x5
-  smaddl x30, w4, w10, x30
-  srsra v9.2d, v25.2d, #27
-  smull x12, w4, w21
-  smlal v4.2d, v19.2s, v21.2s
-  ldr w19, [x1, #128]
-  smlal2 v4.2d, v19.4s, v5.4s
-  smlal v29.2d, v20.2s, v21.2s
-  smlal v4.2d, v18.2s, v5.2s
-  sub w14, w19, w26
-  smlal2 v29.2d, v12.4s, v5.4s
-  smaddl x30, w14, w26, x30
-  smlal2 v4.2d, v18.4s, v30.4s
-  add w11, w14, w14
-  smlal v29.2d, v12.2s, v5.2s
-  smaddl x12, w11, w10, x12
-  ldr q31, [x1, #112]
-  dup v0.2d, x22
-  dup v6.2d, x27
-  smlal v4.2d, v31.2s, v30.2s
-  add v8.4s, v31.4s, v31.4s
-  smlal v4.2d, v26.2s, v22.s[0]
-  ext v14.16b, v8.16b, v8.16b, #8
-  smlal2 v4.2d, v26.4s, v23.s[3]
-  smlal2 v29.2d, v14.4s, v30.4s
-  smlal v4.2d, v15.2s, v23.s[2]
-  smlal2 v4.2d, v15.4s, v23.s[1]
-  smlal v4.2d, v27.2s, v23.s[0]
-  smlal2 v4.2d, v27.4s, v24.s[3]
-  smlal v4.2d, v3.2s, v24.s[2]
-  smull x20, w11, w21
-  smlal2 v4.2d, v3.4s, v24.s[1]
-  smlal v4.2d, v1.2s, v24.s[0]
-  ldr w16, [x1, #136]
-  smlal2 v29.2d, v26.4s, v22.s[0]
-  smlal v29.2d, v15.2s, v23.s[3]
-  smlal2 v29.2d, v15.4s, v23.s[2]
-  sub w6, w16, w10
-  srsra v4.2d, v9.2d, #27
-  smaddl x20, w6, w10, x20
-  smlal v29.2d, v27.2s, v23.s[1]
-  add w9, w6, w6
-  smlal2 v29.2d, v27.4s, v23.s[0]
-  smull x13, w9, w21
-  smlal v29.2d, v3.2s, v24.s[3]
-  uzp1 v28.4s, v9.4s, v4.4s
-  smlal2 v29.2d, v3.4s, v24.s[2]
-  shl v2.4s, v28.4s, #5
-  smlal v29.2d, v1.2s, v24.s[1]
-  sshr v16.4s, v2.4s, #5
-  smlal v0.2d, v18.2s, v21.2s
-  str q16, [x0, #64]
-  srsra v29.2d, v4.2d, #27
-  smlal2 v0.2d, v18.4s, v5.4s
-  smlal v6.2d, v12.2s, v21.2s
-  smlal v0.2d, v8.2s, v5.2s
-  ldr w23, [x1, #144]
-  smlal2 v6.2d, v14.4s, v5.4s
-  smlal2 v0.2d, v31.4s, v30.4s
-  smlal v6.2d, v14.2s, v5.2s
-  sub w28, w23, w21
-  smlal v0.2d, v15.2s, v22.s[0]
-  smull x5, w28, w21
-  smlal2 v0.2d, v15.4s, v23.s[3]
-  smlal v0.2d, v27.2s, v23.s[2]
-  smlal2 v0.2d, v27.4s, v23.s[1]
-  smlal v0.2d, v3.2s, v23.s[0]
-  smlal2 v0.2d, v3.4s, v24.s[3]
-  smlal v0.2d, v1.2s, v24.s[2]
-  smlal2 v6.2d, v15.4s, v22.s[0]
-  smlal v6.2d, v27.2s, v23.s[3]
-  smlal2 v6.2d, v27.4s, v23.s[2]
-  srsra v0.2d, v29.2d, #27
-  smlal v6.2d, v3.2s, v23.s[1]
-  smlal2 v6.2d, v3.4s, v23.s[0]
-  smlal v6.2d, v1.2s, v24.s[3]
-  uzp1 v7.4s, v29.4s, v0.4s
-  dup v11.2d, x30
-  shl v10.4s, v7.4s, #5
-  srsra v6.2d, v0.2d, #27
-  sshr v13.4s, v10.4s, #5
-  smlal v11.2d, v8.2s, v21.2s
-  str q13, [x0, #80]
-  smlal2 v11.2d, v8.4s, v5.4s
-  dup v17.2d, x12
-  ldr q25, [x1, #128]
-  smlal v17.2d, v14.2s, v21.2s
-  dup v16.2d, x20
-  smlal v11.2d, v25.2s, v5.2s
-  add v19.4s, v25.4s, v25.4s
-  smlal v11.2d, v27.2s, v22.s[0]
-  ext v20.16b, v19.16b, v19.16b, #8
-  smlal2 v11.2d, v27.4s, v23.s[3]
-  ldp x19, x20, [sp, #64]
-  smlal2 v17.2d, v20.4s, v5.4s
-  ldp x21, x22, [sp, #80]
-  smlal v11.2d, v3.2s, v23.s[2]
-  ldp x23, x24, [sp, #96]
-  smlal2 v11.2d, v3.4s, v23.s[1]
-  ldp x25, x26, [sp, #112]
-  smlal v11.2d, v1.2s, v23.s[0]
-  ldp x27, x28, [sp, #128]
-  smlal2 v17.2d, v27.4s, v22.s[0]
-  ldr x30, [sp, #144]
-  smlal v17.2d, v3.2s, v23.s[3]
-  smlal2 v17.2d, v3.4s, v23.s[2]
-  srsra v11.2d, v6.2d, #27
-  smlal v17.2d, v1.2s, v23.s[1]
-  smlal v16.2d, v19.2s, v21.2s
-  smlal2 v16.2d, v25.4s, v5.4s
-  uzp1 v9.4s, v6.4s, v11.4s
-  srsra v17.2d, v11.2d, #27
-  shl v28.4s, v9.4s, #5
-  ldp d8, d9, [sp, #0]
-  dup v26.2d, x13
-  sshr v2.4s, v28.4s, #5
-  smlal v26.2d, v20.2s, v21.2s
-  str q2, [x0, #96]
-  smlal v16.2d, v3.2s, v22.s[0]
-  smlal2 v16.2d, v3.4s, v23.s[3]
-  smlal v16.2d, v1.2s, v23.s[2]
-  smlal2 v26.2d, v3.4s, v22.s[0]
-  smlal v26.2d, v1.2s, v23.s[3]
-  dup v30.2d, x5
-  srsra v16.2d, v17.2d, #27
-  ldr q31, [x1, #144]
-  uzp1 v4.4s, v17.4s, v16.4s
-  srsra v26.2d, v16.2d, #27
-  shl v18.4s, v4.4s, #5
-  smlal v30.2d, v31.2s, v21.2s
-  sshr v12.4s, v18.4s, #5
-  smlal v30.2d, v1.2s, v22.s[0]
-  str q12, [x0, #112]
-  srsra v30.2d, v26.2d, #27
-  uzp1 v29.4s, v26.4s, v30.4s
-  srshr v13.2d, v30.2d, #27
-  shl v7.4s, v29.4s, #5
-  sshr v10.4s, v7.4s, #5
-  xtn v15.2s, v13.2d
-  ldp d12, d13, [sp, #32]
-  str q10, [x0, #128]
-  shl v24.4s, v15.4s, #5
-  ldp d10, d11, [sp, #16]
-  ldp d14, d15, [sp, #48]
-  sshr v0.4s, v24.4s, #5
-  str q0, [x0, #144]
-  add sp, sp, #160
-  ret
-  .size p507_routine_sqr, . - p507_routine_sqr
 
 /* sqr_real(out, a): The same for an a in Fp. */
   .balign 16

@@ -323,6 +323,1288 @@ p667_routine_reduce:
   ret
   .size p667_routine_reduce, . - p667_routine_reduce
 
+/* sqr(out, a): out = a*a/R mod p at magnitude 1, for a magnitude of at most 2. */
+  .balign 16
+.Lsqr_table:
+  .word -1, 1, -1, 1
+  .word 103227776, 88531185, -73086712, -70031677
+  .word -92122687, 63775941, 31886826, 9952376
+  .word 58994176, -92591998, 77995798, 6454423
+  .global p667_routine_sqr
+  .type p667_routine_sqr, %function
+p667_routine_sqr:
+  sub sp, sp, #256
+  adr x3, .Lsqr_table
+  ldp q0, q2, [x1, #0]
+  rev64 v1.4s, v0.4s
+  stp d8, d9, [sp, #0]
+  ldr q4, [x3, #0]
+  rev64 v3.4s, v2.4s
+  stp d10, d11, [sp, #16]
+  ldr q5, [x1, #32]
+  mla v0.4s, v1.4s, v4.4s
+  stp d12, d13, [sp, #32]
+  mla v2.4s, v3.4s, v4.4s
+  stp d14, d15, [sp, #48]
+  rev64 v6.4s, v5.4s
+  stp x19, x20, [sp, #64]
+  ldr q7, [x1, #48]
+  ldr q18, [x1, #0]
+  rev64 v16.4s, v7.4s
+  stp x21, x22, [sp, #80]
+  mla v5.4s, v6.4s, v4.4s
+  stp x23, x24, [sp, #96]
+  add v20.4s, v18.4s, v18.4s
+  stp x25, x26, [sp, #112]
+  mla v7.4s, v16.4s, v4.4s
+  stp x27, x28, [sp, #128]
+  ext v21.16b, v20.16b, v20.16b, #8
+  str x30, [sp, #144]
+  ldp w4, w5, [x1, #0]
+  ldr w9, [x1, #12]
+  ldr w11, [x1, #20]
+  sub w6, w4, w5
+  ldr w13, [x1, #28]
+  add w8, w6, w6
+  smull x7, w6, w5
+  smull x10, w8, w9
+  ldr w15, [x1, #8]
+  ldr w19, [x1, #36]
+  dup v17.2d, x7
+  smull x12, w8, w11
+  dup v19.2d, x10
+  smull x14, w8, w13
+  smlal v17.2d, v18.2s, v0.2s
+  sub w16, w15, w9
+  smlal2 v19.2d, v21.4s, v0.4s
+  smaddl x12, w16, w9, x12
+  ldr q28, [x1, #64]
+  add w17, w16, w16
+  dup v22.2d, x12
+  smaddl x14, w17, w11, x14
+  ssra v19.2d, v17.2d, #28
+  smull x20, w8, w19
+  smlal v22.2d, v20.2s, v2.2s
+  ldr w21, [x1, #44]
+  dup v23.2d, x14
+  ldr w23, [x1, #52]
+  smlal2 v22.2d, v18.4s, v0.4s
+  ldr w25, [x1, #60]
+  smlal2 v23.2d, v21.4s, v2.4s
+  smull x22, w8, w21
+  smlal v23.2d, v21.2s, v2.2s
+  smull x24, w8, w23
+  uzp1 v24.4s, v17.4s, v19.4s
+  smull x26, w8, w25
+  bic v24.4s, #240, lsl #24
+  smaddl x20, w17, w13, x20
+  ssra v22.2d, v19.2d, #28
+  smaddl x22, w17, w19, x22
+  rev64 v29.4s, v28.4s
+  smaddl x24, w17, w21, x24
+  ldr q8, [x1, #80]
+  ssra v23.2d, v22.2d, #28
+  smaddl x26, w17, w23, x26
+  ldr q10, [x1, #16]
+  rev64 v9.4s, v8.4s
+  ldr w27, [x1, #16]
+  uzp1 v25.4s, v22.4s, v23.4s
+  ldr w4, [x1, #24]
+  bic v25.4s, #240, lsl #24
+  ldr w15, [x1, #68]
+  add v11.4s, v10.4s, v10.4s
+  sub w28, w27, w11
+  mla v28.4s, v29.4s, v4.4s
+  smaddl x20, w28, w11, x20
+  ext v12.16b, v11.16b, v11.16b, #8
+  add w30, w28, w28
+  mla v8.4s, v9.4s, v4.4s
+  smaddl x22, w30, w13, x22
+  dup v26.2d, x20
+  smaddl x24, w30, w19, x24
+  smaddl x26, w30, w21, x26
+  sub w5, w4, w13
+  smlal v26.2d, v20.2s, v5.2s
+  smaddl x24, w5, w13, x24
+  dup v27.2d, x22
+  add w6, w5, w5
+  smlal2 v26.2d, v20.4s, v2.4s
+  smaddl x26, w6, w19, x26
+  smlal2 v27.2d, v21.4s, v5.4s
+  smull x9, w8, w15
+  dup v30.2d, x24
+  ldr w7, [x1, #76]
+  dup v31.2d, x26
+  ldr w16, [x1, #84]
+  smlal v30.2d, v20.2s, v7.2s
+  ldr w14, [x1, #92]
+  smlal2 v31.2d, v21.4s, v7.4s
+  smull x10, w8, w7
+  smlal v27.2d, v21.2s, v5.2s
+  smull x12, w8, w16
+  smlal2 v30.2d, v20.4s, v5.4s
+  smull x27, w8, w14
+  smlal v31.2d, v21.2s, v7.2s
+  smaddl x9, w17, w25, x9
+  smlal v26.2d, v10.2s, v2.2s
+  smaddl x10, w17, w15, x10
+  smlal2 v27.2d, v12.4s, v2.4s
+  smaddl x12, w17, w7, x12
+  smlal v30.2d, v11.2s, v5.2s
+  smaddl x27, w17, w16, x27
+  smlal2 v31.2d, v12.4s, v5.4s
+  smaddl x9, w30, w23, x9
+  smlal2 v30.2d, v10.4s, v2.4s
+  smaddl x10, w30, w25, x10
+  smlal v31.2d, v12.2s, v5.2s
+  smaddl x12, w30, w15, x12
+  ssra v26.2d, v23.2d, #28
+  smaddl x27, w30, w7, x27
+  ldr q0, [x1, #96]
+  ldr w11, [x1, #32]
+  ssra v27.2d, v26.2d, #28
+  smaddl x9, w6, w21, x9
+  rev64 v18.4s, v0.4s
+  smaddl x10, w6, w23, x10
+  ldr q16, [x1, #112]
+  sub w28, w11, w19
+  uzp1 v13.4s, v26.4s, v27.4s
+  smaddl x12, w6, w25, x12
+  bic v13.4s, #240, lsl #24
+  smaddl x27, w6, w15, x27
+  ssra v30.2d, v27.2d, #28
+  smaddl x9, w28, w19, x9
+  rev64 v17.4s, v16.4s
+  add w20, w28, w28
+  smaddl x10, w20, w21, x10
+  ldr w4, [x1, #40]
+  dup v15.2d, x9
+  smaddl x12, w20, w23, x12
+  ssra v31.2d, v30.2d, #28
+  smaddl x27, w20, w25, x27
+  smlal v15.2d, v20.2s, v28.2s
+  sub w13, w4, w21
+  dup v1.2d, x10
+  smaddl x12, w13, w21, x12
+  smlal2 v15.2d, v20.4s, v7.4s
+  add w22, w13, w13
+  uzp1 v14.4s, v30.4s, v31.4s
+  smaddl x27, w22, w23, x27
+  bic v14.4s, #240, lsl #24
+  ldr w5, [x1, #100]
+  smlal2 v1.2d, v21.4s, v28.4s
+  ldr w26, [x1, #108]
+  dup v3.2d, x12
+  ldr w19, [x1, #116]
+  dup v6.2d, x27
+  smull x24, w8, w5
+  smlal v3.2d, v20.2s, v8.2s
+  smull x11, w8, w26
+  smlal2 v6.2d, v21.4s, v8.4s
+  smull x28, w8, w19
+  smlal v1.2d, v21.2s, v28.2s
+  ldr w4, [x1, #124]
+  smlal2 v3.2d, v20.4s, v28.4s
+  smaddl x24, w17, w14, x24
+  smlal v6.2d, v21.2s, v8.2s
+  smaddl x11, w17, w5, x11
+  smlal v15.2d, v11.2s, v7.2s
+  smull x21, w8, w4
+  smlal2 v1.2d, v12.4s, v7.4s
+  smaddl x28, w17, w26, x28
+  smlal v3.2d, v11.2s, v28.2s
+  smaddl x21, w17, w19, x21
+  smlal2 v6.2d, v12.4s, v28.4s
+  smaddl x24, w30, w16, x24
+  smlal2 v15.2d, v11.4s, v5.4s
+  smaddl x11, w30, w14, x11
+  smlal v1.2d, v12.2s, v7.2s
+  smaddl x28, w30, w5, x28
+  smlal2 v3.2d, v11.4s, v7.4s
+  smaddl x21, w30, w26, x21
+  smlal v6.2d, v12.2s, v28.2s
+  smaddl x24, w6, w7, x24
+  ldr q19, [x1, #32]
+  mla v0.4s, v18.4s, v4.4s
+  smaddl x11, w6, w16, x11
+  mla v16.4s, v17.4s, v4.4s
+  smaddl x28, w6, w14, x28
+  smlal v15.2d, v19.2s, v5.2s
+  smaddl x21, w6, w5, x21
+  add v22.4s, v19.4s, v19.4s
+  smaddl x24, w20, w15, x24
+  smaddl x11, w20, w7, x11
+  ldr w9, [x1, #48]
+  ext v29.16b, v22.16b, v22.16b, #8
+  smaddl x28, w20, w16, x28
+  smlal v3.2d, v22.2s, v7.2s
+  smaddl x21, w20, w14, x21
+  smlal2 v1.2d, v29.4s, v5.4s
+  smaddl x24, w22, w25, x24
+  smlal2 v6.2d, v29.4s, v7.4s
+  smaddl x11, w22, w15, x11
+  smlal2 v3.2d, v19.4s, v5.4s
+  smaddl x28, w22, w7, x28
+  smlal v6.2d, v29.2s, v7.2s
+  smaddl x21, w22, w16, x21
+  ssra v15.2d, v31.2d, #28
+  sub w13, w9, w23
+  smaddl x24, w13, w23, x24
+  add w10, w13, w13
+  smaddl x11, w10, w25, x11
+  ldr w12, [x1, #56]
+  ldr w23, [x1, #132]
+  ssra v1.2d, v15.2d, #28
+  smaddl x28, w10, w15, x28
+  dup v23.2d, x24
+  smaddl x21, w10, w7, x21
+  dup v9.2d, x11
+  sub w27, w12, w25
+  smlal v23.2d, v20.2s, v0.2s
+  smaddl x28, w27, w25, x28
+  uzp1 v2.4s, v15.4s, v1.4s
+  add w9, w27, w27
+  bic v2.4s, #240, lsl #24
+  smaddl x21, w9, w15, x21
+  ssra v3.2d, v1.2d, #28
+  smull x13, w8, w23
+  smlal2 v9.2d, v21.4s, v0.4s
+  ldr w12, [x1, #140]
+  dup v26.2d, x28
+  ldr w24, [x1, #148]
+  dup v27.2d, x21
+  ldr w11, [x1, #156]
+  ssra v6.2d, v3.2d, #28
+  smull x25, w8, w12
+  smlal v26.2d, v20.2s, v16.2s
+  smull x27, w8, w24
+  smlal2 v27.2d, v21.4s, v16.4s
+  smull x28, w8, w11
+  smlal2 v23.2d, v20.4s, v8.4s
+  smaddl x13, w17, w4, x13
+  uzp1 v10.4s, v3.4s, v6.4s
+  smaddl x25, w17, w23, x25
+  bic v10.4s, #240, lsl #24
+  smaddl x27, w17, w12, x27
+  smlal v9.2d, v21.2s, v0.2s
+  smaddl x28, w17, w24, x28
+  str q10, [sp, #192]
+  smlal2 v26.2d, v20.4s, v0.4s
+  smaddl x13, w30, w19, x13
+  smlal v27.2d, v21.2s, v16.2s
+  smaddl x25, w30, w4, x25
+  smlal v23.2d, v11.2s, v8.2s
+  smaddl x27, w30, w23, x27
+  smlal2 v9.2d, v12.4s, v8.4s
+  smaddl x28, w30, w12, x28
+  smlal v26.2d, v11.2s, v0.2s
+  smaddl x13, w6, w26, x13
+  smlal2 v27.2d, v12.4s, v0.4s
+  smaddl x25, w6, w19, x25
+  smlal2 v23.2d, v11.4s, v28.4s
+  smaddl x27, w6, w4, x27
+  smlal v9.2d, v12.2s, v8.2s
+  smaddl x28, w6, w23, x28
+  smlal2 v26.2d, v11.4s, v8.4s
+  smaddl x13, w20, w5, x13
+  smlal v27.2d, v12.2s, v0.2s
+  smaddl x25, w20, w26, x25
+  smlal v23.2d, v22.2s, v28.2s
+  smaddl x27, w20, w19, x27
+  smlal2 v9.2d, v29.4s, v28.4s
+  smaddl x28, w20, w4, x28
+  smlal v26.2d, v22.2s, v8.2s
+  smaddl x13, w22, w14, x13
+  smlal2 v27.2d, v29.4s, v8.4s
+  smaddl x25, w22, w5, x25
+  smlal2 v23.2d, v22.4s, v7.4s
+  smaddl x27, w22, w26, x27
+  smlal v9.2d, v29.2s, v28.2s
+  smaddl x28, w22, w19, x28
+  smlal2 v26.2d, v22.4s, v28.4s
+  smaddl x13, w10, w16, x13
+  smlal v27.2d, v29.2s, v8.2s
+  smaddl x25, w10, w14, x25
+  ldr q30, [x1, #48]
+  ldr q18, [x1, #128]
+  smlal v23.2d, v30.2s, v7.2s
+  smaddl x27, w10, w5, x27
+  add v19.4s, v30.4s, v30.4s
+  smaddl x28, w10, w26, x28
+  rev64 v5.4s, v18.4s
+  smaddl x13, w9, w7, x13
+  ext v31.16b, v19.16b, v19.16b, #8
+  smaddl x25, w9, w16, x25
+  smlal v26.2d, v19.2s, v28.2s
+  smaddl x27, w9, w14, x27
+  smlal2 v9.2d, v31.4s, v7.4s
+  smaddl x28, w9, w5, x28
+  smlal2 v27.2d, v31.4s, v28.4s
+  ldr w21, [x1, #64]
+  smlal2 v26.2d, v30.4s, v7.4s
+  ldr q17, [x1, #144]
+  sub w19, w21, w15
+  smlal v27.2d, v31.2s, v28.2s
+  smaddl x13, w19, w15, x13
+  ldr q1, [x3, #16]
+  add w26, w19, w19
+  rev64 v15.4s, v17.4s
+  smaddl x25, w26, w7, x25
+  mla v18.4s, v5.4s, v4.4s
+  smaddl x27, w26, w16, x27
+  smlal v23.2d, v24.2s, v1.s[0]
+  smaddl x28, w26, w14, x28
+  smlal v9.2d, v24.2s, v1.s[1]
+  ldr w21, [x1, #72]
+  smlal2 v9.2d, v24.4s, v1.s[0]
+  smlal v26.2d, v24.2s, v1.s[2]
+  ssra v23.2d, v6.2d, #28
+  sub w5, w21, w7
+  smlal2 v26.2d, v24.4s, v1.s[1]
+  smaddl x27, w5, w7, x27
+  smlal v26.2d, v25.2s, v1.s[0]
+  add w15, w5, w5
+  mla v17.4s, v15.4s, v4.4s
+  smaddl x28, w15, w16, x28
+  ssra v9.2d, v23.2d, #28
+  smlal v27.2d, v24.2s, v1.s[3]
+  smlal2 v27.2d, v24.4s, v1.s[2]
+  smlal v27.2d, v25.2s, v1.s[1]
+  uzp1 v3.4s, v23.4s, v9.4s
+  bic v3.4s, #240, lsl #24
+  ssra v26.2d, v9.2d, #28
+  ldr w19, [x1, #164]
+  str q3, [sp, #176]
+  smlal2 v27.2d, v25.4s, v1.s[0]
+  ldr w7, [x1, #172]
+  dup v30.2d, x13
+  smull x21, w8, w19
+  dup v6.2d, x25
+  ldr w5, [x1, #180]
+  smlal v30.2d, v20.2s, v18.2s
+  smull x13, w8, w7
+  ssra v27.2d, v26.2d, #28
+  smaddl x21, w17, w11, x21
+  smlal2 v6.2d, v21.4s, v18.4s
+  smull x25, w8, w5
+  dup v23.2d, x27
+  ldr w27, [x1, #188]
+  dup v5.2d, x28
+  smaddl x13, w17, w19, x13
+  uzp1 v7.4s, v26.4s, v27.4s
+  smaddl x25, w17, w7, x25
+  bic v7.4s, #240, lsl #24
+  smull x28, w8, w27
+  smlal v23.2d, v20.2s, v17.2s
+  smaddl x28, w17, w5, x28
+  str q7, [sp, #160]
+  smlal2 v5.2d, v21.4s, v17.4s
+  smaddl x21, w30, w24, x21
+  smlal2 v30.2d, v20.4s, v16.4s
+  smaddl x13, w30, w11, x13
+  smlal v6.2d, v21.2s, v18.2s
+  smaddl x25, w30, w19, x25
+  smlal2 v23.2d, v20.4s, v18.4s
+  smaddl x28, w30, w7, x28
+  smlal v5.2d, v21.2s, v17.2s
+  smaddl x21, w6, w12, x21
+  smlal v30.2d, v11.2s, v16.2s
+  smaddl x13, w6, w24, x13
+  smlal2 v6.2d, v12.4s, v16.4s
+  smaddl x25, w6, w11, x25
+  smlal v23.2d, v11.2s, v18.2s
+  smaddl x28, w6, w19, x28
+  smlal2 v5.2d, v12.4s, v18.4s
+  smaddl x21, w20, w23, x21
+  smlal2 v30.2d, v11.4s, v0.4s
+  smaddl x13, w20, w12, x13
+  smlal v6.2d, v12.2s, v16.2s
+  smaddl x25, w20, w24, x25
+  smlal2 v23.2d, v11.4s, v16.4s
+  smaddl x28, w20, w11, x28
+  smlal v5.2d, v12.2s, v18.2s
+  smaddl x21, w22, w4, x21
+  smlal v30.2d, v22.2s, v0.2s
+  smaddl x13, w22, w23, x13
+  smlal2 v6.2d, v29.4s, v0.4s
+  smaddl x25, w22, w12, x25
+  smlal v23.2d, v22.2s, v16.2s
+  smaddl x28, w22, w24, x28
+  smlal2 v5.2d, v29.4s, v16.4s
+  ldr w8, [x1, #116]
+  smlal2 v30.2d, v22.4s, v8.4s
+  smaddl x13, w10, w4, x13
+  smlal v6.2d, v29.2s, v0.2s
+  smaddl x25, w10, w23, x25
+  smlal2 v23.2d, v22.4s, v0.4s
+  smaddl x21, w10, w8, x21
+  smlal v5.2d, v29.2s, v16.2s
+  smaddl x28, w10, w12, x28
+  smlal v30.2d, v19.2s, v8.2s
+  ldr w11, [x1, #108]
+  smlal2 v6.2d, v31.4s, v8.4s
+  smaddl x13, w9, w8, x13
+  smlal v23.2d, v19.2s, v0.2s
+  smaddl x25, w9, w4, x25
+  smlal2 v5.2d, v31.4s, v0.4s
+  smaddl x21, w9, w11, x21
+  smlal2 v30.2d, v19.4s, v28.4s
+  smaddl x28, w9, w23, x28
+  smlal v6.2d, v31.2s, v8.2s
+  ldr w24, [x1, #100]
+  smlal2 v23.2d, v19.4s, v8.4s
+  smaddl x13, w26, w11, x13
+  smlal v5.2d, v31.2s, v0.2s
+  smaddl x25, w26, w8, x25
+  ldr q9, [x1, #64]
+  ldr q7, [x3, #32]
+  smlal v30.2d, v9.2s, v28.2s
+  smaddl x21, w26, w24, x21
+  add v15.4s, v9.4s, v9.4s
+  smaddl x28, w26, w4, x28
+  smlal v30.2d, v24.2s, v7.s[0]
+  smaddl x21, w15, w14, x21
+  ext v26.16b, v15.16b, v15.16b, #8
+  smaddl x13, w15, w24, x13
+  smlal v23.2d, v15.2s, v8.2s
+  smaddl x25, w15, w11, x25
+  smlal2 v6.2d, v26.4s, v28.4s
+  smaddl x28, w15, w8, x28
+  smlal2 v5.2d, v26.4s, v8.4s
+  ldr w23, [x1, #80]
+  smlal2 v23.2d, v9.4s, v28.4s
+  smlal v5.2d, v26.2s, v8.2s
+  smlal2 v30.2d, v24.4s, v1.s[3]
+  sub w12, w23, w16
+  smlal v30.2d, v25.2s, v1.s[2]
+  smaddl x21, w12, w16, x21
+  smlal2 v30.2d, v25.4s, v1.s[1]
+  add w4, w12, w12
+  smlal v30.2d, v13.2s, v1.s[0]
+  smaddl x13, w4, w14, x13
+  smlal v6.2d, v24.2s, v7.s[1]
+  smaddl x25, w4, w24, x25
+  smlal2 v6.2d, v24.4s, v7.s[0]
+  smaddl x28, w4, w11, x28
+  smlal v6.2d, v25.2s, v1.s[3]
+  ldr w23, [x1, #88]
+  ssra v30.2d, v27.2d, #28
+  smlal2 v6.2d, v25.4s, v1.s[2]
+  smlal v6.2d, v13.2s, v1.s[1]
+  sub w8, w23, w14
+  ldr q28, [x1, #160]
+  add w16, w8, w8
+  smlal2 v6.2d, v13.4s, v1.s[0]
+  smaddl x25, w8, w14, x25
+  ldr q3, [x1, #176]
+  rev64 v9.4s, v28.4s
+  smaddl x28, w16, w24, x28
+  ssra v6.2d, v30.2d, #28
+  rev64 v10.4s, v3.4s
+  smlal v23.2d, v24.2s, v7.s[2]
+  smlal2 v23.2d, v24.4s, v7.s[1]
+  uzp1 v27.4s, v30.4s, v6.4s
+  bic v27.4s, #240, lsl #24
+  smlal v23.2d, v25.2s, v7.s[0]
+  str q27, [sp, #224]
+  smlal2 v23.2d, v25.4s, v1.s[3]
+  smlal v23.2d, v13.2s, v1.s[2]
+  smlal2 v23.2d, v13.4s, v1.s[1]
+  smlal v23.2d, v14.2s, v1.s[0]
+  mla v28.4s, v9.4s, v4.4s
+  smlal v5.2d, v24.2s, v7.s[3]
+  smlal2 v5.2d, v24.4s, v7.s[2]
+  ssra v23.2d, v6.2d, #28
+  smlal v5.2d, v25.2s, v7.s[1]
+  smlal2 v5.2d, v25.4s, v7.s[0]
+  mla v3.4s, v10.4s, v4.4s
+  smlal v5.2d, v13.2s, v1.s[3]
+  smlal2 v5.2d, v13.4s, v1.s[2]
+  smlal v5.2d, v14.2s, v1.s[1]
+  smlal2 v5.2d, v14.4s, v1.s[0]
+  dup v6.2d, x21
+  dup v9.2d, x13
+  smlal v6.2d, v20.2s, v28.2s
+  ssra v5.2d, v23.2d, #28
+  smlal2 v9.2d, v21.4s, v28.4s
+  dup v4.2d, x25
+  dup v10.2d, x28
+  uzp1 v30.4s, v23.4s, v5.4s
+  bic v30.4s, #240, lsl #24
+  smlal v4.2d, v20.2s, v3.2s
+  str q30, [sp, #208]
+  smlal2 v10.2d, v21.4s, v3.4s
+  smlal2 v6.2d, v20.4s, v17.4s
+  smlal v9.2d, v21.2s, v28.2s
+  smlal2 v4.2d, v20.4s, v28.4s
+  smlal v10.2d, v21.2s, v3.2s
+  smlal v6.2d, v11.2s, v17.2s
+  smlal2 v9.2d, v12.4s, v17.4s
+  smlal v4.2d, v11.2s, v28.2s
+  smlal2 v10.2d, v12.4s, v28.4s
+  smlal2 v6.2d, v11.4s, v18.4s
+  smlal v9.2d, v12.2s, v17.2s
+  smlal2 v4.2d, v11.4s, v17.4s
+  smull x12, w17, w27
+  smlal v10.2d, v12.2s, v28.2s
+  smaddl x12, w30, w5, x12
+  smlal v6.2d, v22.2s, v18.2s
+  smull x23, w30, w27
+  smlal2 v9.2d, v29.4s, v18.4s
+  smaddl x12, w6, w7, x12
+  smlal v4.2d, v22.2s, v17.2s
+  smaddl x23, w6, w5, x23
+  smlal2 v10.2d, v29.4s, v17.4s
+  smull x14, w6, w27
+  smlal2 v6.2d, v22.4s, v16.4s
+  smaddl x12, w20, w19, x12
+  smlal v9.2d, v29.2s, v18.2s
+  smaddl x23, w20, w7, x23
+  smlal2 v4.2d, v22.4s, v18.4s
+  smaddl x14, w20, w5, x14
+  smlal v10.2d, v29.2s, v17.2s
+  smull x21, w20, w27
+  smlal v6.2d, v19.2s, v16.2s
+  ldr w8, [x1, #156]
+  smlal2 v9.2d, v31.4s, v16.4s
+  smaddl x23, w22, w19, x23
+  smlal v4.2d, v19.2s, v18.2s
+  smlal2 v10.2d, v31.4s, v18.4s
+  smaddl x12, w22, w8, x12
+  smlal2 v6.2d, v19.4s, v0.4s
+  smaddl x14, w22, w7, x14
+  smlal v9.2d, v31.2s, v16.2s
+  smaddl x21, w22, w5, x21
+  smlal2 v4.2d, v19.4s, v16.4s
+  ldr w13, [x1, #148]
+  smlal v10.2d, v31.2s, v18.2s
+  smaddl x23, w10, w8, x23
+  smlal v6.2d, v15.2s, v0.2s
+  smaddl x14, w10, w19, x14
+  smlal2 v9.2d, v26.4s, v0.4s
+  smaddl x12, w10, w13, x12
+  smlal v4.2d, v15.2s, v16.2s
+  smaddl x21, w10, w7, x21
+  smlal2 v10.2d, v26.4s, v16.4s
+  ldr w25, [x1, #140]
+  smlal2 v6.2d, v15.4s, v8.4s
+  smaddl x23, w9, w13, x23
+  smlal v9.2d, v26.2s, v0.2s
+  smaddl x14, w9, w8, x14
+  smlal2 v4.2d, v15.4s, v0.4s
+  smaddl x12, w9, w25, x12
+  smlal v10.2d, v26.2s, v16.2s
+  smaddl x21, w9, w19, x21
+  ldr q23, [x1, #80]
+  ldr q27, [x3, #48]
+  smlal v6.2d, v23.2s, v8.2s
+  ldr w28, [x1, #132]
+  add v21.4s, v23.4s, v23.4s
+  smaddl x23, w26, w25, x23
+  smlal v6.2d, v24.2s, v27.s[0]
+  smaddl x14, w26, w13, x14
+  ext v30.16b, v21.16b, v21.16b, #8
+  smaddl x12, w26, w28, x12
+  smlal v4.2d, v21.2s, v0.2s
+  smaddl x21, w26, w8, x21
+  smlal2 v9.2d, v30.4s, v8.4s
+  ldr w17, [x1, #124]
+  smlal2 v10.2d, v30.4s, v0.4s
+  smaddl x23, w15, w28, x23
+  smlal2 v4.2d, v23.4s, v8.4s
+  smaddl x14, w15, w25, x14
+  smlal v10.2d, v30.2s, v0.2s
+  smaddl x12, w15, w17, x12
+  smlal2 v6.2d, v24.4s, v7.s[3]
+  smaddl x21, w15, w13, x21
+  smlal v6.2d, v25.2s, v7.s[2]
+  ldr w30, [x1, #116]
+  smlal2 v6.2d, v25.4s, v7.s[1]
+  smaddl x23, w4, w17, x23
+  smlal v6.2d, v13.2s, v7.s[0]
+  smaddl x14, w4, w28, x14
+  smlal2 v6.2d, v13.4s, v1.s[3]
+  smaddl x12, w4, w30, x12
+  smlal v6.2d, v14.2s, v1.s[2]
+  smaddl x21, w4, w25, x21
+  smlal2 v6.2d, v14.4s, v1.s[1]
+  smaddl x12, w16, w11, x12
+  smlal v6.2d, v2.2s, v1.s[0]
+  smaddl x23, w16, w30, x23
+  smlal v9.2d, v24.2s, v27.s[1]
+  smaddl x14, w16, w17, x14
+  smlal2 v9.2d, v24.4s, v27.s[0]
+  smaddl x21, w16, w28, x21
+  smlal v9.2d, v25.2s, v7.s[3]
+  ldr w6, [x1, #96]
+  ssra v6.2d, v5.2d, #28
+  smlal2 v9.2d, v25.4s, v7.s[2]
+  smlal v9.2d, v13.2s, v7.s[1]
+  sub w20, w6, w24
+  smlal2 v9.2d, v13.4s, v7.s[0]
+  smaddl x12, w20, w24, x12
+  smlal v9.2d, v14.2s, v1.s[3]
+  add w25, w20, w20
+  smlal2 v9.2d, v14.4s, v1.s[2]
+  smaddl x23, w25, w11, x23
+  smlal v9.2d, v2.2s, v1.s[1]
+  smaddl x14, w25, w30, x14
+  smlal2 v9.2d, v2.4s, v1.s[0]
+  smaddl x21, w25, w17, x21
+  smlal v4.2d, v24.2s, v27.s[2]
+  ldr w6, [x1, #104]
+  smlal2 v4.2d, v24.4s, v27.s[1]
+  smlal v4.2d, v25.2s, v27.s[0]
+  ssra v9.2d, v6.2d, #28
+  sub w24, w6, w11
+  smlal2 v4.2d, v25.4s, v7.s[3]
+  smaddl x14, w24, w11, x14
+  smlal v4.2d, v13.2s, v7.s[2]
+  add w20, w24, w24
+  smlal2 v4.2d, v13.4s, v7.s[1]
+  smaddl x21, w20, w30, x21
+  uzp1 v23.4s, v6.4s, v9.4s
+  bic v23.4s, #240, lsl #24
+  smlal v4.2d, v14.2s, v7.s[0]
+  str q23, [sp, #240]
+  smlal2 v4.2d, v14.4s, v1.s[3]
+  smlal v4.2d, v2.2s, v1.s[2]
+  smlal2 v4.2d, v2.4s, v1.s[1]
+  ldr q8, [sp, #192]
+  smlal v10.2d, v24.2s, v27.s[3]
+  smlal2 v10.2d, v24.4s, v27.s[2]
+  smlal v4.2d, v8.2s, v1.s[0]
+  smlal v10.2d, v25.2s, v27.s[1]
+  smlal2 v10.2d, v25.4s, v27.s[0]
+  smlal v10.2d, v13.2s, v7.s[3]
+  ssra v4.2d, v9.2d, #28
+  smlal2 v10.2d, v13.4s, v7.s[2]
+  smlal v10.2d, v14.2s, v7.s[1]
+  smlal2 v10.2d, v14.4s, v7.s[0]
+  smlal v10.2d, v2.2s, v1.s[3]
+  smlal2 v10.2d, v2.4s, v1.s[2]
+  smlal v10.2d, v8.2s, v1.s[1]
+  smlal2 v10.2d, v8.4s, v1.s[0]
+  dup v23.2d, x12
+  smlal2 v23.2d, v20.4s, v3.4s
+  srsra v10.2d, v4.2d, #28
+  smlal v23.2d, v11.2s, v3.2s
+  smlal2 v23.2d, v11.4s, v28.4s
+  smlal v23.2d, v22.2s, v28.2s
+  uzp1 v5.4s, v4.4s, v10.4s
+  dup v4.2d, x23
+  shl v6.4s, v5.4s, #4
+  smlal2 v4.2d, v12.4s, v3.4s
+  sshr v9.4s, v6.4s, #4
+  smlal v4.2d, v12.2s, v3.2s
+  dup v5.2d, x14
+  smlal2 v4.2d, v29.4s, v28.4s
+  smlal2 v5.2d, v11.4s, v3.4s
+  smlal v5.2d, v22.2s, v3.2s
+  dup v6.2d, x21
+  smlal2 v23.2d, v22.4s, v17.4s
+  smlal2 v6.2d, v29.4s, v3.4s
+  smlal v4.2d, v29.2s, v28.2s
+  smlal2 v5.2d, v22.4s, v28.4s
+  smlal v6.2d, v29.2s, v3.2s
+  smlal v23.2d, v19.2s, v17.2s
+  smlal2 v4.2d, v31.4s, v17.4s
+  smlal v5.2d, v19.2s, v28.2s
+  smlal2 v6.2d, v31.4s, v28.4s
+  smlal2 v23.2d, v19.4s, v18.4s
+  smlal v4.2d, v31.2s, v17.2s
+  smlal2 v5.2d, v19.4s, v17.4s
+  smlal v6.2d, v31.2s, v28.2s
+  smlal v23.2d, v15.2s, v18.2s
+  smlal2 v4.2d, v26.4s, v18.4s
+  smlal v5.2d, v15.2s, v17.2s
+  smlal2 v6.2d, v26.4s, v17.4s
+  smlal2 v23.2d, v15.4s, v16.4s
+  smlal v4.2d, v26.2s, v18.2s
+  smlal2 v5.2d, v15.4s, v18.4s
+  smull x12, w22, w27
+  smlal v6.2d, v26.2s, v17.2s
+  smaddl x12, w10, w5, x12
+  smlal v23.2d, v21.2s, v16.2s
+  smull x6, w10, w27
+  smlal2 v4.2d, v30.4s, v16.4s
+  smaddl x12, w9, w7, x12
+  smlal v5.2d, v21.2s, v18.2s
+  smaddl x6, w9, w5, x6
+  smlal2 v6.2d, v30.4s, v18.4s
+  smull x11, w9, w27
+  smlal2 v23.2d, v21.4s, v0.4s
+  smaddl x12, w26, w19, x12
+  smlal v4.2d, v30.2s, v16.2s
+  smaddl x6, w26, w7, x6
+  smlal2 v5.2d, v21.4s, v16.4s
+  smaddl x11, w26, w5, x11
+  smlal v6.2d, v30.2s, v18.2s
+  smull x23, w26, w27
+  ldr q20, [x1, #96]
+  ldr q29, [sp, #176]
+  smlal v23.2d, v20.2s, v0.2s
+  smaddl x12, w15, w8, x12
+  add v12.4s, v20.4s, v20.4s
+  smaddl x6, w15, w19, x6
+  smlal2 v23.2d, v24.4s, v27.s[3]
+  smaddl x11, w15, w7, x11
+  ext v11.16b, v12.16b, v12.16b, #8
+  smaddl x23, w15, w5, x23
+  smlal v5.2d, v12.2s, v16.2s
+  smaddl x12, w4, w13, x12
+  smlal2 v4.2d, v11.4s, v0.4s
+  smaddl x6, w4, w8, x6
+  smlal2 v6.2d, v11.4s, v16.4s
+  smaddl x11, w4, w19, x11
+  smlal2 v5.2d, v20.4s, v0.4s
+  smaddl x23, w4, w7, x23
+  smlal v6.2d, v11.2s, v16.2s
+  ldr w14, [x1, #140]
+  smlal v23.2d, v25.2s, v27.s[2]
+  smaddl x6, w16, w13, x6
+  smlal2 v23.2d, v25.4s, v27.s[1]
+  smaddl x11, w16, w8, x11
+  smlal v23.2d, v13.2s, v27.s[0]
+  smaddl x12, w16, w14, x12
+  smlal2 v23.2d, v13.4s, v7.s[3]
+  smaddl x23, w16, w19, x23
+  smlal v23.2d, v14.2s, v7.s[2]
+  smaddl x12, w25, w28, x12
+  smlal2 v23.2d, v14.4s, v7.s[1]
+  smaddl x6, w25, w14, x6
+  smlal v23.2d, v2.2s, v7.s[0]
+  smaddl x11, w25, w13, x11
+  smlal2 v23.2d, v2.4s, v1.s[3]
+  smaddl x23, w25, w8, x23
+  smlal v23.2d, v8.2s, v1.s[2]
+  smaddl x12, w20, w17, x12
+  smlal2 v23.2d, v8.4s, v1.s[1]
+  smaddl x6, w20, w28, x6
+  smlal v23.2d, v29.2s, v1.s[0]
+  smaddl x11, w20, w14, x11
+  smlal v4.2d, v25.2s, v27.s[3]
+  smaddl x23, w20, w13, x23
+  smlal2 v4.2d, v25.4s, v27.s[2]
+  ldr w24, [x1, #112]
+  smlal v4.2d, v13.2s, v27.s[1]
+  srsra v23.2d, v10.2d, #28
+  smlal2 v4.2d, v13.4s, v27.s[0]
+  sub w21, w24, w30
+  smlal v4.2d, v14.2s, v7.s[3]
+  smaddl x12, w21, w30, x12
+  smlal2 v4.2d, v14.4s, v7.s[2]
+  add w22, w21, w21
+  smlal v4.2d, v2.2s, v7.s[1]
+  smaddl x6, w22, w17, x6
+  smlal2 v4.2d, v2.4s, v7.s[0]
+  smaddl x11, w22, w28, x11
+  smlal v4.2d, v8.2s, v1.s[3]
+  smaddl x23, w22, w14, x23
+  smlal2 v4.2d, v8.4s, v1.s[2]
+  ldr w10, [x1, #120]
+  smlal v4.2d, v29.2s, v1.s[1]
+  smlal2 v4.2d, v29.4s, v1.s[0]
+  smlal2 v5.2d, v25.4s, v27.s[3]
+  sub w9, w10, w17
+  smlal v5.2d, v13.2s, v27.s[2]
+  smaddl x11, w9, w17, x11
+  smlal2 v5.2d, v13.4s, v27.s[1]
+  add w26, w9, w9
+  srsra v4.2d, v23.2d, #28
+  smaddl x23, w26, w28, x23
+  smlal v5.2d, v14.2s, v27.s[0]
+  smlal2 v5.2d, v14.4s, v7.s[3]
+  smlal v5.2d, v2.2s, v7.s[2]
+  uzp1 v0.4s, v23.4s, v4.4s
+  smlal2 v5.2d, v2.4s, v7.s[1]
+  shl v20.4s, v0.4s, #4
+  smlal v5.2d, v8.2s, v7.s[0]
+  sshr v24.4s, v20.4s, #4
+  smlal2 v5.2d, v8.4s, v1.s[3]
+  str q24, [x0, #0]
+  smlal v5.2d, v29.2s, v1.s[2]
+  smlal2 v5.2d, v29.4s, v1.s[1]
+  ldr q10, [sp, #160]
+  smlal v6.2d, v13.2s, v27.s[3]
+  smlal2 v6.2d, v13.4s, v27.s[2]
+  smlal v5.2d, v10.2s, v1.s[0]
+  smlal v6.2d, v14.2s, v27.s[1]
+  smlal2 v6.2d, v14.4s, v27.s[0]
+  smlal v6.2d, v2.2s, v7.s[3]
+  srsra v5.2d, v4.2d, #28
+  smlal2 v6.2d, v2.4s, v7.s[2]
+  smlal v6.2d, v8.2s, v7.s[1]
+  smlal2 v6.2d, v8.4s, v7.s[0]
+  smlal v6.2d, v29.2s, v1.s[3]
+  smlal2 v6.2d, v29.4s, v1.s[2]
+  smlal v6.2d, v10.2s, v1.s[1]
+  smlal2 v6.2d, v10.4s, v1.s[0]
+  dup v24.2d, x12
+  dup v25.2d, x6
+  smlal2 v24.2d, v22.4s, v3.4s
+  srsra v6.2d, v5.2d, #28
+  smlal v24.2d, v19.2s, v3.2s
+  smlal2 v25.2d, v31.4s, v3.4s
+  smlal2 v24.2d, v19.4s, v28.4s
+  uzp1 v23.4s, v5.4s, v6.4s
+  smlal v25.2d, v31.2s, v3.2s
+  shl v0.4s, v23.4s, #4
+  dup v4.2d, x11
+  sshr v20.4s, v0.4s, #4
+  smlal2 v4.2d, v19.4s, v3.4s
+  str q20, [x0, #16]
+  smlal v24.2d, v15.2s, v28.2s
+  smlal2 v25.2d, v26.4s, v28.4s
+  smlal v4.2d, v15.2s, v3.2s
+  dup v5.2d, x23
+  smlal2 v24.2d, v15.4s, v17.4s
+  smlal2 v5.2d, v26.4s, v3.4s
+  smlal v25.2d, v26.2s, v28.2s
+  smlal2 v4.2d, v15.4s, v28.4s
+  smlal v5.2d, v26.2s, v3.2s
+  smlal v24.2d, v21.2s, v17.2s
+  smlal2 v25.2d, v30.4s, v17.4s
+  smlal v4.2d, v21.2s, v28.2s
+  smlal2 v5.2d, v30.4s, v28.4s
+  smlal2 v24.2d, v21.4s, v18.4s
+  smlal v25.2d, v30.2s, v17.2s
+  smlal2 v4.2d, v21.4s, v17.4s
+  smlal v5.2d, v30.2s, v28.2s
+  smlal v24.2d, v12.2s, v18.2s
+  smlal2 v25.2d, v11.4s, v18.4s
+  smlal v4.2d, v12.2s, v17.2s
+  smlal2 v5.2d, v11.4s, v17.4s
+  smlal2 v24.2d, v12.4s, v16.4s
+  smlal v25.2d, v11.2s, v18.2s
+  smlal2 v4.2d, v12.4s, v18.4s
+  smull x24, w15, w27
+  smlal v5.2d, v11.2s, v17.2s
+  smaddl x24, w4, w5, x24
+  ldr q23, [x1, #112]
+  ldr q22, [sp, #224]
+  smlal v24.2d, v23.2s, v16.2s
+  smull x30, w4, w27
+  add v0.4s, v23.4s, v23.4s
+  smaddl x24, w16, w7, x24
+  smlal2 v24.2d, v13.4s, v27.s[3]
+  smaddl x30, w16, w5, x30
+  ext v20.16b, v0.16b, v0.16b, #8
+  smull x21, w16, w27
+  smlal v4.2d, v0.2s, v18.2s
+  smaddl x24, w25, w19, x24
+  smlal2 v25.2d, v20.4s, v16.4s
+  smaddl x30, w25, w7, x30
+  smlal2 v5.2d, v20.4s, v18.4s
+  smaddl x21, w25, w5, x21
+  smlal2 v4.2d, v23.4s, v16.4s
+  smull x12, w25, w27
+  smlal v5.2d, v20.2s, v18.2s
+  smaddl x24, w20, w8, x24
+  smlal v24.2d, v14.2s, v27.s[2]
+  smaddl x30, w20, w19, x30
+  smlal2 v24.2d, v14.4s, v27.s[1]
+  smaddl x21, w20, w7, x21
+  smlal v24.2d, v2.2s, v27.s[0]
+  smaddl x12, w20, w5, x12
+  smlal2 v24.2d, v2.4s, v7.s[3]
+  smaddl x24, w22, w13, x24
+  smlal v24.2d, v8.2s, v7.s[2]
+  smaddl x30, w22, w8, x30
+  smlal2 v24.2d, v8.4s, v7.s[1]
+  smaddl x21, w22, w19, x21
+  smlal v24.2d, v29.2s, v7.s[0]
+  smaddl x12, w22, w7, x12
+  smlal2 v24.2d, v29.4s, v1.s[3]
+  smaddl x24, w26, w14, x24
+  smlal v24.2d, v10.2s, v1.s[2]
+  smaddl x30, w26, w13, x30
+  smlal2 v24.2d, v10.4s, v1.s[1]
+  smaddl x21, w26, w8, x21
+  smlal v24.2d, v22.2s, v1.s[0]
+  smaddl x12, w26, w19, x12
+  smlal v25.2d, v14.2s, v27.s[3]
+  ldr w10, [x1, #128]
+  smlal2 v25.2d, v14.4s, v27.s[2]
+  smlal v25.2d, v2.2s, v27.s[1]
+  srsra v24.2d, v6.2d, #28
+  sub w17, w10, w28
+  smlal2 v25.2d, v2.4s, v27.s[0]
+  smaddl x24, w17, w28, x24
+  smlal v25.2d, v8.2s, v7.s[3]
+  add w6, w17, w17
+  smlal2 v25.2d, v8.4s, v7.s[2]
+  smaddl x30, w6, w14, x30
+  smlal v25.2d, v29.2s, v7.s[1]
+  smaddl x21, w6, w13, x21
+  smlal2 v25.2d, v29.4s, v7.s[0]
+  smaddl x12, w6, w8, x12
+  smlal v25.2d, v10.2s, v1.s[3]
+  ldr w11, [x1, #136]
+  smlal2 v25.2d, v10.4s, v1.s[2]
+  smlal v25.2d, v22.2s, v1.s[1]
+  smlal2 v25.2d, v22.4s, v1.s[0]
+  sub w9, w11, w14
+  smlal2 v4.2d, v14.4s, v27.s[3]
+  smaddl x21, w9, w14, x21
+  smlal v4.2d, v2.2s, v27.s[2]
+  add w23, w9, w9
+  smlal2 v4.2d, v2.4s, v27.s[1]
+  smaddl x12, w23, w13, x12
+  srsra v25.2d, v24.2d, #28
+  smlal v4.2d, v8.2s, v27.s[0]
+  smlal2 v4.2d, v8.4s, v7.s[3]
+  smlal v4.2d, v29.2s, v7.s[2]
+  uzp1 v31.4s, v24.4s, v25.4s
+  smlal2 v4.2d, v29.4s, v7.s[1]
+  shl v19.4s, v31.4s, #4
+  smlal v4.2d, v10.2s, v7.s[0]
+  sshr v26.4s, v19.4s, #4
+  smlal2 v4.2d, v10.4s, v1.s[3]
+  str q26, [x0, #32]
+  smlal v4.2d, v22.2s, v1.s[2]
+  smlal2 v4.2d, v22.4s, v1.s[1]
+  ldr q16, [sp, #208]
+  smlal v5.2d, v2.2s, v27.s[3]
+  smlal2 v5.2d, v2.4s, v27.s[2]
+  smlal v4.2d, v16.2s, v1.s[0]
+  smlal v5.2d, v8.2s, v27.s[1]
+  smlal2 v5.2d, v8.4s, v27.s[0]
+  smlal v5.2d, v29.2s, v7.s[3]
+  srsra v4.2d, v25.2d, #28
+  smlal2 v5.2d, v29.4s, v7.s[2]
+  smlal v5.2d, v10.2s, v7.s[1]
+  smlal2 v5.2d, v10.4s, v7.s[0]
+  smlal v5.2d, v22.2s, v1.s[3]
+  smlal2 v5.2d, v22.4s, v1.s[2]
+  smlal v5.2d, v16.2s, v1.s[1]
+  smlal2 v5.2d, v16.4s, v1.s[0]
+  dup v24.2d, x24
+  dup v31.2d, x30
+  smlal2 v24.2d, v15.4s, v3.4s
+  srsra v5.2d, v4.2d, #28
+  smlal v24.2d, v21.2s, v3.2s
+  smlal2 v31.2d, v30.4s, v3.4s
+  smlal2 v24.2d, v21.4s, v28.4s
+  uzp1 v23.4s, v4.4s, v5.4s
+  smlal v31.2d, v30.2s, v3.2s
+  shl v13.4s, v23.4s, #4
+  dup v19.2d, x21
+  sshr v6.4s, v13.4s, #4
+  smlal2 v19.2d, v21.4s, v3.4s
+  str q6, [x0, #48]
+  smlal v24.2d, v12.2s, v28.2s
+  smlal2 v31.2d, v11.4s, v28.4s
+  smlal v19.2d, v12.2s, v3.2s
+  dup v26.2d, x12
+  smlal2 v24.2d, v12.4s, v17.4s
+  smlal2 v26.2d, v11.4s, v3.4s
+  smlal v31.2d, v11.2s, v28.2s
+  smlal2 v19.2d, v12.4s, v28.4s
+  smlal v26.2d, v11.2s, v3.2s
+  smlal v24.2d, v0.2s, v17.2s
+  smlal2 v31.2d, v20.4s, v17.4s
+  smlal v19.2d, v0.2s, v28.2s
+  smlal2 v26.2d, v20.4s, v28.4s
+  smlal2 v24.2d, v0.4s, v18.4s
+  smlal v31.2d, v20.2s, v17.2s
+  smlal2 v19.2d, v0.4s, v17.4s
+  smlal v26.2d, v20.2s, v28.2s
+  ldr q14, [x1, #128]
+  ldr q23, [sp, #240]
+  smlal v24.2d, v14.2s, v18.2s
+  add v25.4s, v14.4s, v14.4s
+  smlal2 v24.2d, v2.4s, v27.s[3]
+  ext v4.16b, v25.16b, v25.16b, #8
+  smull x15, w20, w27
+  smlal v19.2d, v25.2s, v17.2s
+  smaddl x15, w22, w5, x15
+  smlal2 v31.2d, v4.4s, v18.4s
+  smull x4, w22, w27
+  smlal2 v26.2d, v4.4s, v17.4s
+  smaddl x15, w26, w7, x15
+  smlal2 v19.2d, v14.4s, v18.4s
+  smaddl x4, w26, w5, x4
+  smlal v26.2d, v4.2s, v17.2s
+  smull x16, w26, w27
+  smlal v24.2d, v8.2s, v27.s[2]
+  smaddl x15, w6, w19, x15
+  smlal2 v24.2d, v8.4s, v27.s[1]
+  smaddl x4, w6, w7, x4
+  smlal v24.2d, v29.2s, v27.s[0]
+  smaddl x16, w6, w5, x16
+  smlal2 v24.2d, v29.4s, v7.s[3]
+  smull x25, w6, w27
+  smlal v24.2d, v10.2s, v7.s[2]
+  smaddl x15, w23, w8, x15
+  smlal2 v24.2d, v10.4s, v7.s[1]
+  smaddl x4, w23, w19, x4
+  smlal v24.2d, v22.2s, v7.s[0]
+  smaddl x16, w23, w7, x16
+  smlal2 v24.2d, v22.4s, v1.s[3]
+  smaddl x25, w23, w5, x25
+  smlal v24.2d, v16.2s, v1.s[2]
+  ldr w10, [x1, #144]
+  smlal2 v24.2d, v16.4s, v1.s[1]
+  smlal v24.2d, v23.2s, v1.s[0]
+  smlal v31.2d, v8.2s, v27.s[3]
+  sub w28, w10, w13
+  smlal2 v31.2d, v8.4s, v27.s[2]
+  smaddl x15, w28, w13, x15
+  smlal v31.2d, v29.2s, v27.s[1]
+  add w17, w28, w28
+  srsra v24.2d, v5.2d, #28
+  smaddl x4, w17, w8, x4
+  smlal2 v31.2d, v29.4s, v27.s[0]
+  smaddl x16, w17, w19, x16
+  smlal v31.2d, v10.2s, v7.s[3]
+  smaddl x25, w17, w7, x25
+  smlal2 v31.2d, v10.4s, v7.s[2]
+  ldr w24, [x1, #152]
+  smlal v31.2d, v22.2s, v7.s[1]
+  smlal2 v31.2d, v22.4s, v7.s[0]
+  smlal v31.2d, v16.2s, v1.s[3]
+  sub w11, w24, w8
+  smlal2 v31.2d, v16.4s, v1.s[2]
+  smaddl x16, w11, w8, x16
+  smlal v31.2d, v23.2s, v1.s[1]
+  add w14, w11, w11
+  smlal2 v31.2d, v23.4s, v1.s[0]
+  smaddl x25, w14, w19, x25
+  smlal2 v19.2d, v8.4s, v27.s[3]
+  smlal v19.2d, v29.2s, v27.s[2]
+  smlal2 v19.2d, v29.4s, v27.s[1]
+  srsra v31.2d, v24.2d, #28
+  smlal v19.2d, v10.2s, v27.s[0]
+  smlal2 v19.2d, v10.4s, v7.s[3]
+  smlal v19.2d, v22.2s, v7.s[2]
+  uzp1 v13.4s, v24.4s, v31.4s
+  smlal2 v19.2d, v22.4s, v7.s[1]
+  shl v6.4s, v13.4s, #4
+  smlal v19.2d, v16.2s, v7.s[0]
+  sshr v15.4s, v6.4s, #4
+  smlal2 v19.2d, v16.4s, v1.s[3]
+  str q15, [x0, #64]
+  smlal v19.2d, v23.2s, v1.s[2]
+  smlal2 v19.2d, v23.4s, v1.s[1]
+  smlal v19.2d, v9.2s, v1.s[0]
+  smlal v26.2d, v29.2s, v27.s[3]
+  smlal2 v26.2d, v29.4s, v27.s[2]
+  smlal v26.2d, v10.2s, v27.s[1]
+  srsra v19.2d, v31.2d, #28
+  smlal2 v26.2d, v10.4s, v27.s[0]
+  smlal v26.2d, v22.2s, v7.s[3]
+  smlal2 v26.2d, v22.4s, v7.s[2]
+  smlal v26.2d, v16.2s, v7.s[1]
+  smlal2 v26.2d, v16.4s, v7.s[0]
+  smlal v26.2d, v23.2s, v1.s[3]
+  smlal2 v26.2d, v23.4s, v1.s[2]
+  smlal v26.2d, v9.2s, v1.s[1]
+  smlal2 v26.2d, v9.4s, v1.s[0]
+  dup v18.2d, x15
+  dup v14.2d, x4
+  smlal2 v18.2d, v12.4s, v3.4s
+  srsra v26.2d, v19.2d, #28
+  smlal v18.2d, v0.2s, v3.2s
+  smlal2 v14.2d, v20.4s, v3.4s
+  smlal2 v18.2d, v0.4s, v28.4s
+  uzp1 v30.4s, v19.4s, v26.4s
+  smlal v14.2d, v20.2s, v3.2s
+  shl v21.4s, v30.4s, #4
+  dup v2.2d, x16
+  sshr v11.4s, v21.4s, #4
+  smlal2 v2.2d, v0.4s, v3.4s
+  str q11, [x0, #80]
+  smlal v18.2d, v25.2s, v28.2s
+  smlal2 v14.2d, v4.4s, v28.4s
+  smlal v2.2d, v25.2s, v3.2s
+  dup v5.2d, x25
+  smlal2 v18.2d, v25.4s, v17.4s
+  smlal2 v5.2d, v4.4s, v3.4s
+  smlal v14.2d, v4.2s, v28.2s
+  smlal2 v2.2d, v25.4s, v28.4s
+  smlal v5.2d, v4.2s, v3.2s
+  ldr q24, [x1, #144]
+  smlal v18.2d, v24.2s, v17.2s
+  smull x30, w23, w27
+  add v13.4s, v24.4s, v24.4s
+  smaddl x30, w17, w5, x30
+  smlal2 v18.2d, v29.4s, v27.s[3]
+  smull x21, w17, w27
+  ext v6.16b, v13.16b, v13.16b, #8
+  smaddl x30, w14, w7, x30
+  smlal v2.2d, v13.2s, v28.2s
+  smaddl x21, w14, w5, x21
+  smlal2 v14.2d, v6.4s, v17.4s
+  smull x9, w14, w27
+  smlal2 v5.2d, v6.4s, v28.4s
+  ldr w12, [x1, #160]
+  smlal2 v2.2d, v24.4s, v17.4s
+  smlal v5.2d, v6.2s, v28.2s
+  smlal v18.2d, v10.2s, v27.s[2]
+  sub w20, w12, w19
+  smlal2 v18.2d, v10.4s, v27.s[1]
+  smaddl x30, w20, w19, x30
+  smlal v18.2d, v22.2s, v27.s[0]
+  add w22, w20, w20
+  smlal2 v18.2d, v22.4s, v7.s[3]
+  smaddl x21, w22, w7, x21
+  smlal v18.2d, v16.2s, v7.s[2]
+  smaddl x9, w22, w5, x9
+  smlal2 v18.2d, v16.4s, v7.s[1]
+  smull x26, w22, w27
+  smlal v18.2d, v23.2s, v7.s[0]
+  ldr w6, [x1, #168]
+  smlal2 v18.2d, v23.4s, v1.s[3]
+  smlal v18.2d, v9.2s, v1.s[2]
+  smlal2 v18.2d, v9.4s, v1.s[1]
+  sub w10, w6, w7
+  smlal v14.2d, v10.2s, v27.s[3]
+  smaddl x9, w10, w7, x9
+  smlal2 v14.2d, v10.4s, v27.s[2]
+  add w13, w10, w10
+  smlal v14.2d, v22.2s, v27.s[1]
+  smaddl x26, w13, w5, x26
+  srsra v18.2d, v26.2d, #28
+  smlal2 v14.2d, v22.4s, v27.s[0]
+  smlal v14.2d, v16.2s, v7.s[3]
+  smlal2 v14.2d, v16.4s, v7.s[2]
+  smlal v14.2d, v23.2s, v7.s[1]
+  smlal2 v14.2d, v23.4s, v7.s[0]
+  smlal v14.2d, v9.2s, v1.s[3]
+  smlal2 v14.2d, v9.4s, v1.s[2]
+  smlal2 v2.2d, v10.4s, v27.s[3]
+  smlal v2.2d, v22.2s, v27.s[2]
+  smlal2 v2.2d, v22.4s, v27.s[1]
+  srsra v14.2d, v18.2d, #28
+  smlal v2.2d, v16.2s, v27.s[0]
+  smlal2 v2.2d, v16.4s, v7.s[3]
+  smlal v2.2d, v23.2s, v7.s[2]
+  uzp1 v15.4s, v18.4s, v14.4s
+  smlal2 v2.2d, v23.4s, v7.s[1]
+  shl v8.4s, v15.4s, #4
+  smlal v2.2d, v9.2s, v7.s[0]
+  sshr v31.4s, v8.4s, #4
+  smlal2 v2.2d, v9.4s, v1.s[3]
+  str q31, [x0, #96]
+  smlal v5.2d, v22.2s, v27.s[3]
+  smlal2 v5.2d, v22.4s, v27.s[2]
+  srsra v2.2d, v14.2d, #28
+  smlal v5.2d, v16.2s, v27.s[1]
+  smlal2 v5.2d, v16.4s, v27.s[0]
+  smlal v5.2d, v23.2s, v7.s[3]
+  smlal2 v5.2d, v23.4s, v7.s[2]
+  smlal v5.2d, v9.2s, v7.s[1]
+  smlal2 v5.2d, v9.4s, v7.s[0]
+  dup v11.2d, x30
+  dup v12.2d, x21
+  smlal2 v11.2d, v25.4s, v3.4s
+  srsra v5.2d, v2.2d, #28
+  smlal v11.2d, v13.2s, v3.2s
+  smlal2 v12.2d, v6.4s, v3.4s
+  smull x28, w13, w27
+  smlal2 v11.2d, v13.4s, v28.4s
+  ldr w15, [x1, #176]
+  uzp1 v19.4s, v2.4s, v5.4s
+  smlal v12.2d, v6.2s, v3.2s
+  shl v30.4s, v19.4s, #4
+  sub w24, w15, w5
+  dup v20.2d, x9
+  smaddl x28, w24, w5, x28
+  sshr v21.4s, v30.4s, #4
+  add w8, w24, w24
+  smlal2 v20.2d, v13.4s, v3.4s
+  smull x4, w8, w27
+  str q21, [x0, #112]
+  ldr q0, [x1, #160]
+  dup v24.2d, x26
+  ldr w16, [x1, #184]
+  dup v10.2d, x28
+  smlal v11.2d, v0.2s, v28.2s
+  add v4.4s, v0.4s, v0.4s
+  sub w11, w16, w27
+  smlal2 v11.2d, v22.4s, v27.s[3]
+  smull x25, w11, w27
+  ext v17.16b, v4.16b, v4.16b, #8
+  smlal v20.2d, v4.2s, v3.2s
+  smlal2 v12.2d, v17.4s, v28.4s
+  smlal2 v24.2d, v17.4s, v3.4s
+  smlal2 v20.2d, v0.4s, v28.4s
+  smlal v24.2d, v17.2s, v3.2s
+  smlal v11.2d, v16.2s, v27.s[2]
+  smlal2 v11.2d, v16.4s, v27.s[1]
+  smlal v11.2d, v23.2s, v27.s[0]
+  smlal2 v11.2d, v23.4s, v7.s[3]
+  smlal v11.2d, v9.2s, v7.s[2]
+  smlal2 v11.2d, v9.4s, v7.s[1]
+  smlal v12.2d, v16.2s, v27.s[3]
+  smlal2 v12.2d, v16.4s, v27.s[2]
+  smlal v12.2d, v23.2s, v27.s[1]
+  srsra v11.2d, v5.2d, #28
+  smlal2 v12.2d, v23.4s, v27.s[0]
+  smlal v12.2d, v9.2s, v7.s[3]
+  smlal2 v12.2d, v9.4s, v7.s[2]
+  smlal2 v20.2d, v16.4s, v27.s[3]
+  smlal v20.2d, v23.2s, v27.s[2]
+  smlal2 v20.2d, v23.4s, v27.s[1]
+  srsra v12.2d, v11.2d, #28
+  ldp x19, x20, [sp, #64]
+  smlal v20.2d, v9.2s, v27.s[0]
+  ldp x21, x22, [sp, #80]
+  smlal2 v20.2d, v9.4s, v7.s[3]
+  ldp x23, x24, [sp, #96]
+  smlal v24.2d, v23.2s, v27.s[3]
+  ldp x27, x28, [sp, #128]
+  uzp1 v29.4s, v11.4s, v12.4s
+  ldr x30, [sp, #144]
+  smlal2 v24.2d, v23.4s, v27.s[2]
+  shl v26.4s, v29.4s, #4
+  srsra v20.2d, v12.2d, #28
+  sshr v18.4s, v26.4s, #4
+  smlal v24.2d, v9.2s, v27.s[1]
+  str q18, [x0, #128]
+  smlal2 v24.2d, v9.4s, v27.s[0]
+  smlal2 v10.2d, v4.4s, v3.4s
+  ldr q1, [x1, #176]
+  srsra v24.2d, v20.2d, #28
+  dup v14.2d, x4
+  smlal v10.2d, v1.2s, v3.2s
+  add v2.4s, v1.4s, v1.4s
+  uzp1 v15.4s, v20.4s, v24.4s
+  ext v19.16b, v2.16b, v2.16b, #8
+  shl v8.4s, v15.4s, #4
+  smlal2 v14.2d, v19.4s, v3.4s
+  sshr v31.4s, v8.4s, #4
+  dup v30.2d, x25
+  ldp x25, x26, [sp, #112]
+  str q31, [x0, #144]
+  smlal2 v30.2d, v1.4s, v3.4s
+  smlal2 v10.2d, v23.4s, v27.s[3]
+  smlal v10.2d, v9.2s, v27.s[2]
+  smlal2 v10.2d, v9.4s, v27.s[1]
+  smlal v14.2d, v9.2s, v27.s[3]
+  smlal2 v14.2d, v9.4s, v27.s[2]
+  smlal2 v30.2d, v9.4s, v27.s[3]
+  ldp d8, d9, [sp, #0]
+  srsra v10.2d, v24.2d, #28
+  srsra v14.2d, v10.2d, #28
+  uzp1 v21.4s, v10.4s, v14.4s
+  ldp d10, d11, [sp, #16]
+  srsra v30.2d, v14.2d, #28
+  ldp d14, d15, [sp, #48]
+  shl v25.4s, v21.4s, #4
+  sshr v6.4s, v25.4s, #4
+  srshr v13.2d, v30.2d, #28
+  str q6, [x0, #160]
+  uzp1 v0.4s, v30.4s, v13.4s
+  ldp d12, d13, [sp, #32]
+  shl v28.4s, v0.4s, #4
+  sshr v17.4s, v28.4s, #4
+  str q17, [x0, #176]
+  add sp, sp, #256
+  ret
+  .size p667_routine_sqr, . - p667_routine_sqr
+
 /* mul(out, a, b): out = a*b/R mod p at magnitude 1, for magnitudes of at most 4 and a product of 8. */
   .balign 16
 .Lmul_table:
@@ -2341,1288 +3623,6 @@ p667_routine_mul:
   add sp, sp, #656
   ret
   .size p667_routine_mul, . - p667_routine_mul
-
-/* sqr(out, a): out = a*a/R mod p at magnitude 1, for a magnitude of at most 2. */
-  .balign 16
-.Lsqr_table:
-  .word -1, 1, -1, 1
-  .word 103227776, 88531185, -73086712, -70031677
-  .word -92122687, 63775941, 31886826, 9952376
-  .word 58994176, -92591998, 77995798, 6454423
-  .global p667_routine_sqr
-  .type p667_routine_sqr, %function
-p667_routine_sqr:
-  sub sp, sp, #256
-  adr x3, .Lsqr_table
-  ldp q0, q2, [x1, #0]
-  rev64 v1.4s, v0.4s
-  stp d8, d9, [sp, #0]
-  ldr q4, [x3, #0]
-  rev64 v3.4s, v2.4s
-  stp d10, d11, [sp, #16]
-  ldr q5, [x1, #32]
-  mla v0.4s, v1.4s, v4.4s
-  stp d12, d13, [sp, #32]
-  mla v2.4s, v3.4s, v4.4s
-  stp d14, d15, [sp, #48]
-  rev64 v6.4s, v5.4s
-  stp x19, x20, [sp, #64]
-  ldr q7, [x1, #48]
-  ldr q18, [x1, #0]
-  rev64 v16.4s, v7.4s
-  stp x21, x22, [sp, #80]
-  mla v5.4s, v6.4s, v4.4s
-  stp x23, x24, [sp, #96]
-  add v20.4s, v18.4s, v18.4s
-  stp x25, x26, [sp, #112]
-  mla v7.4s, v16.4s, v4.4s
-  stp x27, x28, [sp, #128]
-  ext v21.16b, v20.16b, v20.16b, #8
-  str x30, [sp, #144]
-  ldp w4, w5, [x1, #0]
-  ldr w9, [x1, #12]
-  ldr w11, [x1, #20]
-  sub w6, w4, w5
-  ldr w13, [x1, #28]
-  add w8, w6, w6
-  smull x7, w6, w5
-  smull x10, w8, w9
-  ldr w15, [x1, #8]
-  ldr w19, [x1, #36]
-  dup v17.2d, x7
-  smull x12, w8, w11
-  dup v19.2d, x10
-  smull x14, w8, w13
-  smlal v17.2d, v18.2s, v0.2s
-  sub w16, w15, w9
-  smlal2 v19.2d, v21.4s, v0.4s
-  smaddl x12, w16, w9, x12
-  ldr q28, [x1, #64]
-  add w17, w16, w16
-  dup v22.2d, x12
-  smaddl x14, w17, w11, x14
-  ssra v19.2d, v17.2d, #28
-  smull x20, w8, w19
-  smlal v22.2d, v20.2s, v2.2s
-  ldr w21, [x1, #44]
-  dup v23.2d, x14
-  ldr w23, [x1, #52]
-  smlal2 v22.2d, v18.4s, v0.4s
-  ldr w25, [x1, #60]
-  smlal2 v23.2d, v21.4s, v2.4s
-  smull x22, w8, w21
-  smlal v23.2d, v21.2s, v2.2s
-  smull x24, w8, w23
-  uzp1 v24.4s, v17.4s, v19.4s
-  smull x26, w8, w25
-  bic v24.4s, #240, lsl #24
-  smaddl x20, w17, w13, x20
-  ssra v22.2d, v19.2d, #28
-  smaddl x22, w17, w19, x22
-  rev64 v29.4s, v28.4s
-  smaddl x24, w17, w21, x24
-  ldr q8, [x1, #80]
-  ssra v23.2d, v22.2d, #28
-  smaddl x26, w17, w23, x26
-  ldr q10, [x1, #16]
-  rev64 v9.4s, v8.4s
-  ldr w27, [x1, #16]
-  uzp1 v25.4s, v22.4s, v23.4s
-  ldr w4, [x1, #24]
-  bic v25.4s, #240, lsl #24
-  ldr w15, [x1, #68]
-  add v11.4s, v10.4s, v10.4s
-  sub w28, w27, w11
-  mla v28.4s, v29.4s, v4.4s
-  smaddl x20, w28, w11, x20
-  ext v12.16b, v11.16b, v11.16b, #8
-  add w30, w28, w28
-  mla v8.4s, v9.4s, v4.4s
-  smaddl x22, w30, w13, x22
-  dup v26.2d, x20
-  smaddl x24, w30, w19, x24
-  smaddl x26, w30, w21, x26
-  sub w5, w4, w13
-  smlal v26.2d, v20.2s, v5.2s
-  smaddl x24, w5, w13, x24
-  dup v27.2d, x22
-  add w6, w5, w5
-  smlal2 v26.2d, v20.4s, v2.4s
-  smaddl x26, w6, w19, x26
-  smlal2 v27.2d, v21.4s, v5.4s
-  smull x9, w8, w15
-  dup v30.2d, x24
-  ldr w7, [x1, #76]
-  dup v31.2d, x26
-  ldr w16, [x1, #84]
-  smlal v30.2d, v20.2s, v7.2s
-  ldr w14, [x1, #92]
-  smlal2 v31.2d, v21.4s, v7.4s
-  smull x10, w8, w7
-  smlal v27.2d, v21.2s, v5.2s
-  smull x12, w8, w16
-  smlal2 v30.2d, v20.4s, v5.4s
-  smull x27, w8, w14
-  smlal v31.2d, v21.2s, v7.2s
-  smaddl x9, w17, w25, x9
-  smlal v26.2d, v10.2s, v2.2s
-  smaddl x10, w17, w15, x10
-  smlal2 v27.2d, v12.4s, v2.4s
-  smaddl x12, w17, w7, x12
-  smlal v30.2d, v11.2s, v5.2s
-  smaddl x27, w17, w16, x27
-  smlal2 v31.2d, v12.4s, v5.4s
-  smaddl x9, w30, w23, x9
-  smlal2 v30.2d, v10.4s, v2.4s
-  smaddl x10, w30, w25, x10
-  smlal v31.2d, v12.2s, v5.2s
-  smaddl x12, w30, w15, x12
-  ssra v26.2d, v23.2d, #28
-  smaddl x27, w30, w7, x27
-  ldr q0, [x1, #96]
-  ldr w11, [x1, #32]
-  ssra v27.2d, v26.2d, #28
-  smaddl x9, w6, w21, x9
-  rev64 v18.4s, v0.4s
-  smaddl x10, w6, w23, x10
-  ldr q16, [x1, #112]
-  sub w28, w11, w19
-  uzp1 v13.4s, v26.4s, v27.4s
-  smaddl x12, w6, w25, x12
-  bic v13.4s, #240, lsl #24
-  smaddl x27, w6, w15, x27
-  ssra v30.2d, v27.2d, #28
-  smaddl x9, w28, w19, x9
-  rev64 v17.4s, v16.4s
-  add w20, w28, w28
-  smaddl x10, w20, w21, x10
-  ldr w4, [x1, #40]
-  dup v15.2d, x9
-  smaddl x12, w20, w23, x12
-  ssra v31.2d, v30.2d, #28
-  smaddl x27, w20, w25, x27
-  smlal v15.2d, v20.2s, v28.2s
-  sub w13, w4, w21
-  dup v1.2d, x10
-  smaddl x12, w13, w21, x12
-  smlal2 v15.2d, v20.4s, v7.4s
-  add w22, w13, w13
-  uzp1 v14.4s, v30.4s, v31.4s
-  smaddl x27, w22, w23, x27
-  bic v14.4s, #240, lsl #24
-  ldr w5, [x1, #100]
-  smlal2 v1.2d, v21.4s, v28.4s
-  ldr w26, [x1, #108]
-  dup v3.2d, x12
-  ldr w19, [x1, #116]
-  dup v6.2d, x27
-  smull x24, w8, w5
-  smlal v3.2d, v20.2s, v8.2s
-  smull x11, w8, w26
-  smlal2 v6.2d, v21.4s, v8.4s
-  smull x28, w8, w19
-  smlal v1.2d, v21.2s, v28.2s
-  ldr w4, [x1, #124]
-  smlal2 v3.2d, v20.4s, v28.4s
-  smaddl x24, w17, w14, x24
-  smlal v6.2d, v21.2s, v8.2s
-  smaddl x11, w17, w5, x11
-  smlal v15.2d, v11.2s, v7.2s
-  smull x21, w8, w4
-  smlal2 v1.2d, v12.4s, v7.4s
-  smaddl x28, w17, w26, x28
-  smlal v3.2d, v11.2s, v28.2s
-  smaddl x21, w17, w19, x21
-  smlal2 v6.2d, v12.4s, v28.4s
-  smaddl x24, w30, w16, x24
-  smlal2 v15.2d, v11.4s, v5.4s
-  smaddl x11, w30, w14, x11
-  smlal v1.2d, v12.2s, v7.2s
-  smaddl x28, w30, w5, x28
-  smlal2 v3.2d, v11.4s, v7.4s
-  smaddl x21, w30, w26, x21
-  smlal v6.2d, v12.2s, v28.2s
-  smaddl x24, w6, w7, x24
-  ldr q19, [x1, #32]
-  mla v0.4s, v18.4s, v4.4s
-  smaddl x11, w6, w16, x11
-  mla v16.4s, v17.4s, v4.4s
-  smaddl x28, w6, w14, x28
-  smlal v15.2d, v19.2s, v5.2s
-  smaddl x21, w6, w5, x21
-  add v22.4s, v19.4s, v19.4s
-  smaddl x24, w20, w15, x24
-  smaddl x11, w20, w7, x11
-  ldr w9, [x1, #48]
-  ext v29.16b, v22.16b, v22.16b, #8
-  smaddl x28, w20, w16, x28
-  smlal v3.2d, v22.2s, v7.2s
-  smaddl x21, w20, w14, x21
-  smlal2 v1.2d, v29.4s, v5.4s
-  smaddl x24, w22, w25, x24
-  smlal2 v6.2d, v29.4s, v7.4s
-  smaddl x11, w22, w15, x11
-  smlal2 v3.2d, v19.4s, v5.4s
-  smaddl x28, w22, w7, x28
-  smlal v6.2d, v29.2s, v7.2s
-  smaddl x21, w22, w16, x21
-  ssra v15.2d, v31.2d, #28
-  sub w13, w9, w23
-  smaddl x24, w13, w23, x24
-  add w10, w13, w13
-  smaddl x11, w10, w25, x11
-  ldr w12, [x1, #56]
-  ldr w23, [x1, #132]
-  ssra v1.2d, v15.2d, #28
-  smaddl x28, w10, w15, x28
-  dup v23.2d, x24
-  smaddl x21, w10, w7, x21
-  dup v9.2d, x11
-  sub w27, w12, w25
-  smlal v23.2d, v20.2s, v0.2s
-  smaddl x28, w27, w25, x28
-  uzp1 v2.4s, v15.4s, v1.4s
-  add w9, w27, w27
-  bic v2.4s, #240, lsl #24
-  smaddl x21, w9, w15, x21
-  ssra v3.2d, v1.2d, #28
-  smull x13, w8, w23
-  smlal2 v9.2d, v21.4s, v0.4s
-  ldr w12, [x1, #140]
-  dup v26.2d, x28
-  ldr w24, [x1, #148]
-  dup v27.2d, x21
-  ldr w11, [x1, #156]
-  ssra v6.2d, v3.2d, #28
-  smull x25, w8, w12
-  smlal v26.2d, v20.2s, v16.2s
-  smull x27, w8, w24
-  smlal2 v27.2d, v21.4s, v16.4s
-  smull x28, w8, w11
-  smlal2 v23.2d, v20.4s, v8.4s
-  smaddl x13, w17, w4, x13
-  uzp1 v10.4s, v3.4s, v6.4s
-  smaddl x25, w17, w23, x25
-  bic v10.4s, #240, lsl #24
-  smaddl x27, w17, w12, x27
-  smlal v9.2d, v21.2s, v0.2s
-  smaddl x28, w17, w24, x28
-  str q10, [sp, #192]
-  smlal2 v26.2d, v20.4s, v0.4s
-  smaddl x13, w30, w19, x13
-  smlal v27.2d, v21.2s, v16.2s
-  smaddl x25, w30, w4, x25
-  smlal v23.2d, v11.2s, v8.2s
-  smaddl x27, w30, w23, x27
-  smlal2 v9.2d, v12.4s, v8.4s
-  smaddl x28, w30, w12, x28
-  smlal v26.2d, v11.2s, v0.2s
-  smaddl x13, w6, w26, x13
-  smlal2 v27.2d, v12.4s, v0.4s
-  smaddl x25, w6, w19, x25
-  smlal2 v23.2d, v11.4s, v28.4s
-  smaddl x27, w6, w4, x27
-  smlal v9.2d, v12.2s, v8.2s
-  smaddl x28, w6, w23, x28
-  smlal2 v26.2d, v11.4s, v8.4s
-  smaddl x13, w20, w5, x13
-  smlal v27.2d, v12.2s, v0.2s
-  smaddl x25, w20, w26, x25
-  smlal v23.2d, v22.2s, v28.2s
-  smaddl x27, w20, w19, x27
-  smlal2 v9.2d, v29.4s, v28.4s
-  smaddl x28, w20, w4, x28
-  smlal v26.2d, v22.2s, v8.2s
-  smaddl x13, w22, w14, x13
-  smlal2 v27.2d, v29.4s, v8.4s
-  smaddl x25, w22, w5, x25
-  smlal2 v23.2d, v22.4s, v7.4s
-  smaddl x27, w22, w26, x27
-  smlal v9.2d, v29.2s, v28.2s
-  smaddl x28, w22, w19, x28
-  smlal2 v26.2d, v22.4s, v28.4s
-  smaddl x13, w10, w16, x13
-  smlal v27.2d, v29.2s, v8.2s
-  smaddl x25, w10, w14, x25
-  ldr q30, [x1, #48]
-  ldr q18, [x1, #128]
-  smlal v23.2d, v30.2s, v7.2s
-  smaddl x27, w10, w5, x27
-  add v19.4s, v30.4s, v30.4s
-  smaddl x28, w10, w26, x28
-  rev64 v5.4s, v18.4s
-  smaddl x13, w9, w7, x13
-  ext v31.16b, v19.16b, v19.16b, #8
-  smaddl x25, w9, w16, x25
-  smlal v26.2d, v19.2s, v28.2s
-  smaddl x27, w9, w14, x27
-  smlal2 v9.2d, v31.4s, v7.4s
-  smaddl x28, w9, w5, x28
-  smlal2 v27.2d, v31.4s, v28.4s
-  ldr w21, [x1, #64]
-  smlal2 v26.2d, v30.4s, v7.4s
-  ldr q17, [x1, #144]
-  sub w19, w21, w15
-  smlal v27.2d, v31.2s, v28.2s
-  smaddl x13, w19, w15, x13
-  ldr q1, [x3, #16]
-  add w26, w19, w19
-  rev64 v15.4s, v17.4s
-  smaddl x25, w26, w7, x25
-  mla v18.4s, v5.4s, v4.4s
-  smaddl x27, w26, w16, x27
-  smlal v23.2d, v24.2s, v1.s[0]
-  smaddl x28, w26, w14, x28
-  smlal v9.2d, v24.2s, v1.s[1]
-  ldr w21, [x1, #72]
-  smlal2 v9.2d, v24.4s, v1.s[0]
-  smlal v26.2d, v24.2s, v1.s[2]
-  ssra v23.2d, v6.2d, #28
-  sub w5, w21, w7
-  smlal2 v26.2d, v24.4s, v1.s[1]
-  smaddl x27, w5, w7, x27
-  smlal v26.2d, v25.2s, v1.s[0]
-  add w15, w5, w5
-  mla v17.4s, v15.4s, v4.4s
-  smaddl x28, w15, w16, x28
-  ssra v9.2d, v23.2d, #28
-  smlal v27.2d, v24.2s, v1.s[3]
-  smlal2 v27.2d, v24.4s, v1.s[2]
-  smlal v27.2d, v25.2s, v1.s[1]
-  uzp1 v3.4s, v23.4s, v9.4s
-  bic v3.4s, #240, lsl #24
-  ssra v26.2d, v9.2d, #28
-  ldr w19, [x1, #164]
-  str q3, [sp, #176]
-  smlal2 v27.2d, v25.4s, v1.s[0]
-  ldr w7, [x1, #172]
-  dup v30.2d, x13
-  smull x21, w8, w19
-  dup v6.2d, x25
-  ldr w5, [x1, #180]
-  smlal v30.2d, v20.2s, v18.2s
-  smull x13, w8, w7
-  ssra v27.2d, v26.2d, #28
-  smaddl x21, w17, w11, x21
-  smlal2 v6.2d, v21.4s, v18.4s
-  smull x25, w8, w5
-  dup v23.2d, x27
-  ldr w27, [x1, #188]
-  dup v5.2d, x28
-  smaddl x13, w17, w19, x13
-  uzp1 v7.4s, v26.4s, v27.4s
-  smaddl x25, w17, w7, x25
-  bic v7.4s, #240, lsl #24
-  smull x28, w8, w27
-  smlal v23.2d, v20.2s, v17.2s
-  smaddl x28, w17, w5, x28
-  str q7, [sp, #160]
-  smlal2 v5.2d, v21.4s, v17.4s
-  smaddl x21, w30, w24, x21
-  smlal2 v30.2d, v20.4s, v16.4s
-  smaddl x13, w30, w11, x13
-  smlal v6.2d, v21.2s, v18.2s
-  smaddl x25, w30, w19, x25
-  smlal2 v23.2d, v20.4s, v18.4s
-  smaddl x28, w30, w7, x28
-  smlal v5.2d, v21.2s, v17.2s
-  smaddl x21, w6, w12, x21
-  smlal v30.2d, v11.2s, v16.2s
-  smaddl x13, w6, w24, x13
-  smlal2 v6.2d, v12.4s, v16.4s
-  smaddl x25, w6, w11, x25
-  smlal v23.2d, v11.2s, v18.2s
-  smaddl x28, w6, w19, x28
-  smlal2 v5.2d, v12.4s, v18.4s
-  smaddl x21, w20, w23, x21
-  smlal2 v30.2d, v11.4s, v0.4s
-  smaddl x13, w20, w12, x13
-  smlal v6.2d, v12.2s, v16.2s
-  smaddl x25, w20, w24, x25
-  smlal2 v23.2d, v11.4s, v16.4s
-  smaddl x28, w20, w11, x28
-  smlal v5.2d, v12.2s, v18.2s
-  smaddl x21, w22, w4, x21
-  smlal v30.2d, v22.2s, v0.2s
-  smaddl x13, w22, w23, x13
-  smlal2 v6.2d, v29.4s, v0.4s
-  smaddl x25, w22, w12, x25
-  smlal v23.2d, v22.2s, v16.2s
-  smaddl x28, w22, w24, x28
-  smlal2 v5.2d, v29.4s, v16.4s
-  ldr w8, [x1, #116]
-  smlal2 v30.2d, v22.4s, v8.4s
-  smaddl x13, w10, w4, x13
-  smlal v6.2d, v29.2s, v0.2s
-  smaddl x25, w10, w23, x25
-  smlal2 v23.2d, v22.4s, v0.4s
-  smaddl x21, w10, w8, x21
-  smlal v5.2d, v29.2s, v16.2s
-  smaddl x28, w10, w12, x28
-  smlal v30.2d, v19.2s, v8.2s
-  ldr w11, [x1, #108]
-  smlal2 v6.2d, v31.4s, v8.4s
-  smaddl x13, w9, w8, x13
-  smlal v23.2d, v19.2s, v0.2s
-  smaddl x25, w9, w4, x25
-  smlal2 v5.2d, v31.4s, v0.4s
-  smaddl x21, w9, w11, x21
-  smlal2 v30.2d, v19.4s, v28.4s
-  smaddl x28, w9, w23, x28
-  smlal v6.2d, v31.2s, v8.2s
-  ldr w24, [x1, #100]
-  smlal2 v23.2d, v19.4s, v8.4s
-  smaddl x13, w26, w11, x13
-  smlal v5.2d, v31.2s, v0.2s
-  smaddl x25, w26, w8, x25
-  ldr q9, [x1, #64]
-  ldr q7, [x3, #32]
-  smlal v30.2d, v9.2s, v28.2s
-  smaddl x21, w26, w24, x21
-  add v15.4s, v9.4s, v9.4s
-  smaddl x28, w26, w4, x28
-  smlal v30.2d, v24.2s, v7.s[0]
-  smaddl x21, w15, w14, x21
-  ext v26.16b, v15.16b, v15.16b, #8
-  smaddl x13, w15, w24, x13
-  smlal v23.2d, v15.2s, v8.2s
-  smaddl x25, w15, w11, x25
-  smlal2 v6.2d, v26.4s, v28.4s
-  smaddl x28, w15, w8, x28
-  smlal2 v5.2d, v26.4s, v8.4s
-  ldr w23, [x1, #80]
-  smlal2 v23.2d, v9.4s, v28.4s
-  smlal v5.2d, v26.2s, v8.2s
-  smlal2 v30.2d, v24.4s, v1.s[3]
-  sub w12, w23, w16
-  smlal v30.2d, v25.2s, v1.s[2]
-  smaddl x21, w12, w16, x21
-  smlal2 v30.2d, v25.4s, v1.s[1]
-  add w4, w12, w12
-  smlal v30.2d, v13.2s, v1.s[0]
-  smaddl x13, w4, w14, x13
-  smlal v6.2d, v24.2s, v7.s[1]
-  smaddl x25, w4, w24, x25
-  smlal2 v6.2d, v24.4s, v7.s[0]
-  smaddl x28, w4, w11, x28
-  smlal v6.2d, v25.2s, v1.s[3]
-  ldr w23, [x1, #88]
-  ssra v30.2d, v27.2d, #28
-  smlal2 v6.2d, v25.4s, v1.s[2]
-  smlal v6.2d, v13.2s, v1.s[1]
-  sub w8, w23, w14
-  ldr q28, [x1, #160]
-  add w16, w8, w8
-  smlal2 v6.2d, v13.4s, v1.s[0]
-  smaddl x25, w8, w14, x25
-  ldr q3, [x1, #176]
-  rev64 v9.4s, v28.4s
-  smaddl x28, w16, w24, x28
-  ssra v6.2d, v30.2d, #28
-  rev64 v10.4s, v3.4s
-  smlal v23.2d, v24.2s, v7.s[2]
-  smlal2 v23.2d, v24.4s, v7.s[1]
-  uzp1 v27.4s, v30.4s, v6.4s
-  bic v27.4s, #240, lsl #24
-  smlal v23.2d, v25.2s, v7.s[0]
-  str q27, [sp, #224]
-  smlal2 v23.2d, v25.4s, v1.s[3]
-  smlal v23.2d, v13.2s, v1.s[2]
-  smlal2 v23.2d, v13.4s, v1.s[1]
-  smlal v23.2d, v14.2s, v1.s[0]
-  mla v28.4s, v9.4s, v4.4s
-  smlal v5.2d, v24.2s, v7.s[3]
-  smlal2 v5.2d, v24.4s, v7.s[2]
-  ssra v23.2d, v6.2d, #28
-  smlal v5.2d, v25.2s, v7.s[1]
-  smlal2 v5.2d, v25.4s, v7.s[0]
-  mla v3.4s, v10.4s, v4.4s
-  smlal v5.2d, v13.2s, v1.s[3]
-  smlal2 v5.2d, v13.4s, v1.s[2]
-  smlal v5.2d, v14.2s, v1.s[1]
-  smlal2 v5.2d, v14.4s, v1.s[0]
-  dup v6.2d, x21
-  dup v9.2d, x13
-  smlal v6.2d, v20.2s, v28.2s
-  ssra v5.2d, v23.2d, #28
-  smlal2 v9.2d, v21.4s, v28.4s
-  dup v4.2d, x25
-  dup v10.2d, x28
-  uzp1 v30.4s, v23.4s, v5.4s
-  bic v30.4s, #240, lsl #24
-  smlal v4.2d, v20.2s, v3.2s
-  str q30, [sp, #208]
-  smlal2 v10.2d, v21.4s, v3.4s
-  smlal2 v6.2d, v20.4s, v17.4s
-  smlal v9.2d, v21.2s, v28.2s
-  smlal2 v4.2d, v20.4s, v28.4s
-  smlal v10.2d, v21.2s, v3.2s
-  smlal v6.2d, v11.2s, v17.2s
-  smlal2 v9.2d, v12.4s, v17.4s
-  smlal v4.2d, v11.2s, v28.2s
-  smlal2 v10.2d, v12.4s, v28.4s
-  smlal2 v6.2d, v11.4s, v18.4s
-  smlal v9.2d, v12.2s, v17.2s
-  smlal2 v4.2d, v11.4s, v17.4s
-  smull x12, w17, w27
-  smlal v10.2d, v12.2s, v28.2s
-  smaddl x12, w30, w5, x12
-  smlal v6.2d, v22.2s, v18.2s
-  smull x23, w30, w27
-  smlal2 v9.2d, v29.4s, v18.4s
-  smaddl x12, w6, w7, x12
-  smlal v4.2d, v22.2s, v17.2s
-  smaddl x23, w6, w5, x23
-  smlal2 v10.2d, v29.4s, v17.4s
-  smull x14, w6, w27
-  smlal2 v6.2d, v22.4s, v16.4s
-  smaddl x12, w20, w19, x12
-  smlal v9.2d, v29.2s, v18.2s
-  smaddl x23, w20, w7, x23
-  smlal2 v4.2d, v22.4s, v18.4s
-  smaddl x14, w20, w5, x14
-  smlal v10.2d, v29.2s, v17.2s
-  smull x21, w20, w27
-  smlal v6.2d, v19.2s, v16.2s
-  ldr w8, [x1, #156]
-  smlal2 v9.2d, v31.4s, v16.4s
-  smaddl x23, w22, w19, x23
-  smlal v4.2d, v19.2s, v18.2s
-  smlal2 v10.2d, v31.4s, v18.4s
-  smaddl x12, w22, w8, x12
-  smlal2 v6.2d, v19.4s, v0.4s
-  smaddl x14, w22, w7, x14
-  smlal v9.2d, v31.2s, v16.2s
-  smaddl x21, w22, w5, x21
-  smlal2 v4.2d, v19.4s, v16.4s
-  ldr w13, [x1, #148]
-  smlal v10.2d, v31.2s, v18.2s
-  smaddl x23, w10, w8, x23
-  smlal v6.2d, v15.2s, v0.2s
-  smaddl x14, w10, w19, x14
-  smlal2 v9.2d, v26.4s, v0.4s
-  smaddl x12, w10, w13, x12
-  smlal v4.2d, v15.2s, v16.2s
-  smaddl x21, w10, w7, x21
-  smlal2 v10.2d, v26.4s, v16.4s
-  ldr w25, [x1, #140]
-  smlal2 v6.2d, v15.4s, v8.4s
-  smaddl x23, w9, w13, x23
-  smlal v9.2d, v26.2s, v0.2s
-  smaddl x14, w9, w8, x14
-  smlal2 v4.2d, v15.4s, v0.4s
-  smaddl x12, w9, w25, x12
-  smlal v10.2d, v26.2s, v16.2s
-  smaddl x21, w9, w19, x21
-  ldr q23, [x1, #80]
-  ldr q27, [x3, #48]
-  smlal v6.2d, v23.2s, v8.2s
-  ldr w28, [x1, #132]
-  add v21.4s, v23.4s, v23.4s
-  smaddl x23, w26, w25, x23
-  smlal v6.2d, v24.2s, v27.s[0]
-  smaddl x14, w26, w13, x14
-  ext v30.16b, v21.16b, v21.16b, #8
-  smaddl x12, w26, w28, x12
-  smlal v4.2d, v21.2s, v0.2s
-  smaddl x21, w26, w8, x21
-  smlal2 v9.2d, v30.4s, v8.4s
-  ldr w17, [x1, #124]
-  smlal2 v10.2d, v30.4s, v0.4s
-  smaddl x23, w15, w28, x23
-  smlal2 v4.2d, v23.4s, v8.4s
-  smaddl x14, w15, w25, x14
-  smlal v10.2d, v30.2s, v0.2s
-  smaddl x12, w15, w17, x12
-  smlal2 v6.2d, v24.4s, v7.s[3]
-  smaddl x21, w15, w13, x21
-  smlal v6.2d, v25.2s, v7.s[2]
-  ldr w30, [x1, #116]
-  smlal2 v6.2d, v25.4s, v7.s[1]
-  smaddl x23, w4, w17, x23
-  smlal v6.2d, v13.2s, v7.s[0]
-  smaddl x14, w4, w28, x14
-  smlal2 v6.2d, v13.4s, v1.s[3]
-  smaddl x12, w4, w30, x12
-  smlal v6.2d, v14.2s, v1.s[2]
-  smaddl x21, w4, w25, x21
-  smlal2 v6.2d, v14.4s, v1.s[1]
-  smaddl x12, w16, w11, x12
-  smlal v6.2d, v2.2s, v1.s[0]
-  smaddl x23, w16, w30, x23
-  smlal v9.2d, v24.2s, v27.s[1]
-  smaddl x14, w16, w17, x14
-  smlal2 v9.2d, v24.4s, v27.s[0]
-  smaddl x21, w16, w28, x21
-  smlal v9.2d, v25.2s, v7.s[3]
-  ldr w6, [x1, #96]
-  ssra v6.2d, v5.2d, #28
-  smlal2 v9.2d, v25.4s, v7.s[2]
-  smlal v9.2d, v13.2s, v7.s[1]
-  sub w20, w6, w24
-  smlal2 v9.2d, v13.4s, v7.s[0]
-  smaddl x12, w20, w24, x12
-  smlal v9.2d, v14.2s, v1.s[3]
-  add w25, w20, w20
-  smlal2 v9.2d, v14.4s, v1.s[2]
-  smaddl x23, w25, w11, x23
-  smlal v9.2d, v2.2s, v1.s[1]
-  smaddl x14, w25, w30, x14
-  smlal2 v9.2d, v2.4s, v1.s[0]
-  smaddl x21, w25, w17, x21
-  smlal v4.2d, v24.2s, v27.s[2]
-  ldr w6, [x1, #104]
-  smlal2 v4.2d, v24.4s, v27.s[1]
-  smlal v4.2d, v25.2s, v27.s[0]
-  ssra v9.2d, v6.2d, #28
-  sub w24, w6, w11
-  smlal2 v4.2d, v25.4s, v7.s[3]
-  smaddl x14, w24, w11, x14
-  smlal v4.2d, v13.2s, v7.s[2]
-  add w20, w24, w24
-  smlal2 v4.2d, v13.4s, v7.s[1]
-  smaddl x21, w20, w30, x21
-  uzp1 v23.4s, v6.4s, v9.4s
-  bic v23.4s, #240, lsl #24
-  smlal v4.2d, v14.2s, v7.s[0]
-  str q23, [sp, #240]
-  smlal2 v4.2d, v14.4s, v1.s[3]
-  smlal v4.2d, v2.2s, v1.s[2]
-  smlal2 v4.2d, v2.4s, v1.s[1]
-  ldr q8, [sp, #192]
-  smlal v10.2d, v24.2s, v27.s[3]
-  smlal2 v10.2d, v24.4s, v27.s[2]
-  smlal v4.2d, v8.2s, v1.s[0]
-  smlal v10.2d, v25.2s, v27.s[1]
-  smlal2 v10.2d, v25.4s, v27.s[0]
-  smlal v10.2d, v13.2s, v7.s[3]
-  ssra v4.2d, v9.2d, #28
-  smlal2 v10.2d, v13.4s, v7.s[2]
-  smlal v10.2d, v14.2s, v7.s[1]
-  smlal2 v10.2d, v14.4s, v7.s[0]
-  smlal v10.2d, v2.2s, v1.s[3]
-  smlal2 v10.2d, v2.4s, v1.s[2]
-  smlal v10.2d, v8.2s, v1.s[1]
-  smlal2 v10.2d, v8.4s, v1.s[0]
-  dup v23.2d, x12
-  smlal2 v23.2d, v20.4s, v3.4s
-  srsra v10.2d, v4.2d, #28
-  smlal v23.2d, v11.2s, v3.2s
-  smlal2 v23.2d, v11.4s, v28.4s
-  smlal v23.2d, v22.2s, v28.2s
-  uzp1 v5.4s, v4.4s, v10.4s
-  dup v4.2d, x23
-  shl v6.4s, v5.4s, #4
-  smlal2 v4.2d, v12.4s, v3.4s
-  sshr v9.4s, v6.4s, #4
-  smlal v4.2d, v12.2s, v3.2s
-  dup v5.2d, x14
-  smlal2 v4.2d, v29.4s, v28.4s
-  smlal2 v5.2d, v11.4s, v3.4s
-  smlal v5.2d, v22.2s, v3.2s
-  dup v6.2d, x21
-  smlal2 v23.2d, v22.4s, v17.4s
-  smlal2 v6.2d, v29.4s, v3.4s
-  smlal v4.2d, v29.2s, v28.2s
-  smlal2 v5.2d, v22.4s, v28.4s
-  smlal v6.2d, v29.2s, v3.2s
-  smlal v23.2d, v19.2s, v17.2s
-  smlal2 v4.2d, v31.4s, v17.4s
-  smlal v5.2d, v19.2s, v28.2s
-  smlal2 v6.2d, v31.4s, v28.4s
-  smlal2 v23.2d, v19.4s, v18.4s
-  smlal v4.2d, v31.2s, v17.2s
-  smlal2 v5.2d, v19.4s, v17.4s
-  smlal v6.2d, v31.2s, v28.2s
-  smlal v23.2d, v15.2s, v18.2s
-  smlal2 v4.2d, v26.4s, v18.4s
-  smlal v5.2d, v15.2s, v17.2s
-  smlal2 v6.2d, v26.4s, v17.4s
-  smlal2 v23.2d, v15.4s, v16.4s
-  smlal v4.2d, v26.2s, v18.2s
-  smlal2 v5.2d, v15.4s, v18.4s
-  smull x12, w22, w27
-  smlal v6.2d, v26.2s, v17.2s
-  smaddl x12, w10, w5, x12
-  smlal v23.2d, v21.2s, v16.2s
-  smull x6, w10, w27
-  smlal2 v4.2d, v30.4s, v16.4s
-  smaddl x12, w9, w7, x12
-  smlal v5.2d, v21.2s, v18.2s
-  smaddl x6, w9, w5, x6
-  smlal2 v6.2d, v30.4s, v18.4s
-  smull x11, w9, w27
-  smlal2 v23.2d, v21.4s, v0.4s
-  smaddl x12, w26, w19, x12
-  smlal v4.2d, v30.2s, v16.2s
-  smaddl x6, w26, w7, x6
-  smlal2 v5.2d, v21.4s, v16.4s
-  smaddl x11, w26, w5, x11
-  smlal v6.2d, v30.2s, v18.2s
-  smull x23, w26, w27
-  ldr q20, [x1, #96]
-  ldr q29, [sp, #176]
-  smlal v23.2d, v20.2s, v0.2s
-  smaddl x12, w15, w8, x12
-  add v12.4s, v20.4s, v20.4s
-  smaddl x6, w15, w19, x6
-  smlal2 v23.2d, v24.4s, v27.s[3]
-  smaddl x11, w15, w7, x11
-  ext v11.16b, v12.16b, v12.16b, #8
-  smaddl x23, w15, w5, x23
-  smlal v5.2d, v12.2s, v16.2s
-  smaddl x12, w4, w13, x12
-  smlal2 v4.2d, v11.4s, v0.4s
-  smaddl x6, w4, w8, x6
-  smlal2 v6.2d, v11.4s, v16.4s
-  smaddl x11, w4, w19, x11
-  smlal2 v5.2d, v20.4s, v0.4s
-  smaddl x23, w4, w7, x23
-  smlal v6.2d, v11.2s, v16.2s
-  ldr w14, [x1, #140]
-  smlal v23.2d, v25.2s, v27.s[2]
-  smaddl x6, w16, w13, x6
-  smlal2 v23.2d, v25.4s, v27.s[1]
-  smaddl x11, w16, w8, x11
-  smlal v23.2d, v13.2s, v27.s[0]
-  smaddl x12, w16, w14, x12
-  smlal2 v23.2d, v13.4s, v7.s[3]
-  smaddl x23, w16, w19, x23
-  smlal v23.2d, v14.2s, v7.s[2]
-  smaddl x12, w25, w28, x12
-  smlal2 v23.2d, v14.4s, v7.s[1]
-  smaddl x6, w25, w14, x6
-  smlal v23.2d, v2.2s, v7.s[0]
-  smaddl x11, w25, w13, x11
-  smlal2 v23.2d, v2.4s, v1.s[3]
-  smaddl x23, w25, w8, x23
-  smlal v23.2d, v8.2s, v1.s[2]
-  smaddl x12, w20, w17, x12
-  smlal2 v23.2d, v8.4s, v1.s[1]
-  smaddl x6, w20, w28, x6
-  smlal v23.2d, v29.2s, v1.s[0]
-  smaddl x11, w20, w14, x11
-  smlal v4.2d, v25.2s, v27.s[3]
-  smaddl x23, w20, w13, x23
-  smlal2 v4.2d, v25.4s, v27.s[2]
-  ldr w24, [x1, #112]
-  smlal v4.2d, v13.2s, v27.s[1]
-  srsra v23.2d, v10.2d, #28
-  smlal2 v4.2d, v13.4s, v27.s[0]
-  sub w21, w24, w30
-  smlal v4.2d, v14.2s, v7.s[3]
-  smaddl x12, w21, w30, x12
-  smlal2 v4.2d, v14.4s, v7.s[2]
-  add w22, w21, w21
-  smlal v4.2d, v2.2s, v7.s[1]
-  smaddl x6, w22, w17, x6
-  smlal2 v4.2d, v2.4s, v7.s[0]
-  smaddl x11, w22, w28, x11
-  smlal v4.2d, v8.2s, v1.s[3]
-  smaddl x23, w22, w14, x23
-  smlal2 v4.2d, v8.4s, v1.s[2]
-  ldr w10, [x1, #120]
-  smlal v4.2d, v29.2s, v1.s[1]
-  smlal2 v4.2d, v29.4s, v1.s[0]
-  smlal2 v5.2d, v25.4s, v27.s[3]
-  sub w9, w10, w17
-  smlal v5.2d, v13.2s, v27.s[2]
-  smaddl x11, w9, w17, x11
-  smlal2 v5.2d, v13.4s, v27.s[1]
-  add w26, w9, w9
-  srsra v4.2d, v23.2d, #28
-  smaddl x23, w26, w28, x23
-  smlal v5.2d, v14.2s, v27.s[0]
-  smlal2 v5.2d, v14.4s, v7.s[3]
-  smlal v5.2d, v2.2s, v7.s[2]
-  uzp1 v0.4s, v23.4s, v4.4s
-  smlal2 v5.2d, v2.4s, v7.s[1]
-  shl v20.4s, v0.4s, #4
-  smlal v5.2d, v8.2s, v7.s[0]
-  sshr v24.4s, v20.4s, #4
-  smlal2 v5.2d, v8.4s, v1.s[3]
-  str q24, [x0, #0]
-  smlal v5.2d, v29.2s, v1.s[2]
-  smlal2 v5.2d, v29.4s, v1.s[1]
-  ldr q10, [sp, #160]
-  smlal v6.2d, v13.2s, v27.s[3]
-  smlal2 v6.2d, v13.4s, v27.s[2]
-  smlal v5.2d, v10.2s, v1.s[0]
-  smlal v6.2d, v14.2s, v27.s[1]
-  smlal2 v6.2d, v14.4s, v27.s[0]
-  smlal v6.2d, v2.2s, v7.s[3]
-  srsra v5.2d, v4.2d, #28
-  smlal2 v6.2d, v2.4s, v7.s[2]
-  smlal v6.2d, v8.2s, v7.s[1]
-  smlal2 v6.2d, v8.4s, v7.s[0]
-  smlal v6.2d, v29.2s, v1.s[3]
-  smlal2 v6.2d, v29.4s, v1.s[2]
-  smlal v6.2d, v10.2s, v1.s[1]
-  smlal2 v6.2d, v10.4s, v1.s[0]
-  dup v24.2d, x12
-  dup v25.2d, x6
-  smlal2 v24.2d, v22.4s, v3.4s
-  srsra v6.2d, v5.2d, #28
-  smlal v24.2d, v19.2s, v3.2s
-  smlal2 v25.2d, v31.4s, v3.4s
-  smlal2 v24.2d, v19.4s, v28.4s
-  uzp1 v23.4s, v5.4s, v6.4s
-  smlal v25.2d, v31.2s, v3.2s
-  shl v0.4s, v23.4s, #4
-  dup v4.2d, x11
-  sshr v20.4s, v0.4s, #4
-  smlal2 v4.2d, v19.4s, v3.4s
-  str q20, [x0, #16]
-  smlal v24.2d, v15.2s, v28.2s
-  smlal2 v25.2d, v26.4s, v28.4s
-  smlal v4.2d, v15.2s, v3.2s
-  dup v5.2d, x23
-  smlal2 v24.2d, v15.4s, v17.4s
-  smlal2 v5.2d, v26.4s, v3.4s
-  smlal v25.2d, v26.2s, v28.2s
-  smlal2 v4.2d, v15.4s, v28.4s
-  smlal v5.2d, v26.2s, v3.2s
-  smlal v24.2d, v21.2s, v17.2s
-  smlal2 v25.2d, v30.4s, v17.4s
-  smlal v4.2d, v21.2s, v28.2s
-  smlal2 v5.2d, v30.4s, v28.4s
-  smlal2 v24.2d, v21.4s, v18.4s
-  smlal v25.2d, v30.2s, v17.2s
-  smlal2 v4.2d, v21.4s, v17.4s
-  smlal v5.2d, v30.2s, v28.2s
-  smlal v24.2d, v12.2s, v18.2s
-  smlal2 v25.2d, v11.4s, v18.4s
-  smlal v4.2d, v12.2s, v17.2s
-  smlal2 v5.2d, v11.4s, v17.4s
-  smlal2 v24.2d, v12.4s, v16.4s
-  smlal v25.2d, v11.2s, v18.2s
-  smlal2 v4.2d, v12.4s, v18.4s
-  smull x24, w15, w27
-  smlal v5.2d, v11.2s, v17.2s
-  smaddl x24, w4, w5, x24
-  ldr q23, [x1, #112]
-  ldr q22, [sp, #224]
-  smlal v24.2d, v23.2s, v16.2s
-  smull x30, w4, w27
-  add v0.4s, v23.4s, v23.4s
-  smaddl x24, w16, w7, x24
-  smlal2 v24.2d, v13.4s, v27.s[3]
-  smaddl x30, w16, w5, x30
-  ext v20.16b, v0.16b, v0.16b, #8
-  smull x21, w16, w27
-  smlal v4.2d, v0.2s, v18.2s
-  smaddl x24, w25, w19, x24
-  smlal2 v25.2d, v20.4s, v16.4s
-  smaddl x30, w25, w7, x30
-  smlal2 v5.2d, v20.4s, v18.4s
-  smaddl x21, w25, w5, x21
-  smlal2 v4.2d, v23.4s, v16.4s
-  smull x12, w25, w27
-  smlal v5.2d, v20.2s, v18.2s
-  smaddl x24, w20, w8, x24
-  smlal v24.2d, v14.2s, v27.s[2]
-  smaddl x30, w20, w19, x30
-  smlal2 v24.2d, v14.4s, v27.s[1]
-  smaddl x21, w20, w7, x21
-  smlal v24.2d, v2.2s, v27.s[0]
-  smaddl x12, w20, w5, x12
-  smlal2 v24.2d, v2.4s, v7.s[3]
-  smaddl x24, w22, w13, x24
-  smlal v24.2d, v8.2s, v7.s[2]
-  smaddl x30, w22, w8, x30
-  smlal2 v24.2d, v8.4s, v7.s[1]
-  smaddl x21, w22, w19, x21
-  smlal v24.2d, v29.2s, v7.s[0]
-  smaddl x12, w22, w7, x12
-  smlal2 v24.2d, v29.4s, v1.s[3]
-  smaddl x24, w26, w14, x24
-  smlal v24.2d, v10.2s, v1.s[2]
-  smaddl x30, w26, w13, x30
-  smlal2 v24.2d, v10.4s, v1.s[1]
-  smaddl x21, w26, w8, x21
-  smlal v24.2d, v22.2s, v1.s[0]
-  smaddl x12, w26, w19, x12
-  smlal v25.2d, v14.2s, v27.s[3]
-  ldr w10, [x1, #128]
-  smlal2 v25.2d, v14.4s, v27.s[2]
-  smlal v25.2d, v2.2s, v27.s[1]
-  srsra v24.2d, v6.2d, #28
-  sub w17, w10, w28
-  smlal2 v25.2d, v2.4s, v27.s[0]
-  smaddl x24, w17, w28, x24
-  smlal v25.2d, v8.2s, v7.s[3]
-  add w6, w17, w17
-  smlal2 v25.2d, v8.4s, v7.s[2]
-  smaddl x30, w6, w14, x30
-  smlal v25.2d, v29.2s, v7.s[1]
-  smaddl x21, w6, w13, x21
-  smlal2 v25.2d, v29.4s, v7.s[0]
-  smaddl x12, w6, w8, x12
-  smlal v25.2d, v10.2s, v1.s[3]
-  ldr w11, [x1, #136]
-  smlal2 v25.2d, v10.4s, v1.s[2]
-  smlal v25.2d, v22.2s, v1.s[1]
-  smlal2 v25.2d, v22.4s, v1.s[0]
-  sub w9, w11, w14
-  smlal2 v4.2d, v14.4s, v27.s[3]
-  smaddl x21, w9, w14, x21
-  smlal v4.2d, v2.2s, v27.s[2]
-  add w23, w9, w9
-  smlal2 v4.2d, v2.4s, v27.s[1]
-  smaddl x12, w23, w13, x12
-  srsra v25.2d, v24.2d, #28
-  smlal v4.2d, v8.2s, v27.s[0]
-  smlal2 v4.2d, v8.4s, v7.s[3]
-  smlal v4.2d, v29.2s, v7.s[2]
-  uzp1 v31.4s, v24.4s, v25.4s
-  smlal2 v4.2d, v29.4s, v7.s[1]
-  shl v19.4s, v31.4s, #4
-  smlal v4.2d, v10.2s, v7.s[0]
-  sshr v26.4s, v19.4s, #4
-  smlal2 v4.2d, v10.4s, v1.s[3]
-  str q26, [x0, #32]
-  smlal v4.2d, v22.2s, v1.s[2]
-  smlal2 v4.2d, v22.4s, v1.s[1]
-  ldr q16, [sp, #208]
-  smlal v5.2d, v2.2s, v27.s[3]
-  smlal2 v5.2d, v2.4s, v27.s[2]
-  smlal v4.2d, v16.2s, v1.s[0]
-  smlal v5.2d, v8.2s, v27.s[1]
-  smlal2 v5.2d, v8.4s, v27.s[0]
-  smlal v5.2d, v29.2s, v7.s[3]
-  srsra v4.2d, v25.2d, #28
-  smlal2 v5.2d, v29.4s, v7.s[2]
-  smlal v5.2d, v10.2s, v7.s[1]
-  smlal2 v5.2d, v10.4s, v7.s[0]
-  smlal v5.2d, v22.2s, v1.s[3]
-  smlal2 v5.2d, v22.4s, v1.s[2]
-  smlal v5.2d, v16.2s, v1.s[1]
-  smlal2 v5.2d, v16.4s, v1.s[0]
-  dup v24.2d, x24
-  dup v31.2d, x30
-  smlal2 v24.2d, v15.4s, v3.4s
-  srsra v5.2d, v4.2d, #28
-  smlal v24.2d, v21.2s, v3.2s
-  smlal2 v31.2d, v30.4s, v3.4s
-  smlal2 v24.2d, v21.4s, v28.4s
-  uzp1 v23.4s, v4.4s, v5.4s
-  smlal v31.2d, v30.2s, v3.2s
-  shl v13.4s, v23.4s, #4
-  dup v19.2d, x21
-  sshr v6.4s, v13.4s, #4
-  smlal2 v19.2d, v21.4s, v3.4s
-  str q6, [x0, #48]
-  smlal v24.2d, v12.2s, v28.2s
-  smlal2 v31.2d, v11.4s, v28.4s
-  smlal v19.2d, v12.2s, v3.2s
-  dup v26.2d, x12
-  smlal2 v24.2d, v12.4s, v17.4s
-  smlal2 v26.2d, v11.4s, v3.4s
-  smlal v31.2d, v11.2s, v28.2s
-  smlal2 v19.2d, v12.4s, v28.4s
-  smlal v26.2d, v11.2s, v3.2s
-  smlal v24.2d, v0.2s, v17.2s
-  smlal2 v31.2d, v20.4s, v17.4s
-  smlal v19.2d, v0.2s, v28.2s
-  smlal2 v26.2d, v20.4s, v28.4s
-  smlal2 v24.2d, v0.4s, v18.4s
-  smlal v31.2d, v20.2s, v17.2s
-  smlal2 v19.2d, v0.4s, v17.4s
-  smlal v26.2d, v20.2s, v28.2s
-  ldr q14, [x1, #128]
-  ldr q23, [sp, #240]
-  smlal v24.2d, v14.2s, v18.2s
-  add v25.4s, v14.4s, v14.4s
-  smlal2 v24.2d, v2.4s, v27.s[3]
-  ext v4.16b, v25.16b, v25.16b, #8
-  smull x15, w20, w27
-  smlal v19.2d, v25.2s, v17.2s
-  smaddl x15, w22, w5, x15
-  smlal2 v31.2d, v4.4s, v18.4s
-  smull x4, w22, w27
-  smlal2 v26.2d, v4.4s, v17.4s
-  smaddl x15, w26, w7, x15
-  smlal2 v19.2d, v14.4s, v18.4s
-  smaddl x4, w26, w5, x4
-  smlal v26.2d, v4.2s, v17.2s
-  smull x16, w26, w27
-  smlal v24.2d, v8.2s, v27.s[2]
-  smaddl x15, w6, w19, x15
-  smlal2 v24.2d, v8.4s, v27.s[1]
-  smaddl x4, w6, w7, x4
-  smlal v24.2d, v29.2s, v27.s[0]
-  smaddl x16, w6, w5, x16
-  smlal2 v24.2d, v29.4s, v7.s[3]
-  smull x25, w6, w27
-  smlal v24.2d, v10.2s, v7.s[2]
-  smaddl x15, w23, w8, x15
-  smlal2 v24.2d, v10.4s, v7.s[1]
-  smaddl x4, w23, w19, x4
-  smlal v24.2d, v22.2s, v7.s[0]
-  smaddl x16, w23, w7, x16
-  smlal2 v24.2d, v22.4s, v1.s[3]
-  smaddl x25, w23, w5, x25
-  smlal v24.2d, v16.2s, v1.s[2]
-  ldr w10, [x1, #144]
-  smlal2 v24.2d, v16.4s, v1.s[1]
-  smlal v24.2d, v23.2s, v1.s[0]
-  smlal v31.2d, v8.2s, v27.s[3]
-  sub w28, w10, w13
-  smlal2 v31.2d, v8.4s, v27.s[2]
-  smaddl x15, w28, w13, x15
-  smlal v31.2d, v29.2s, v27.s[1]
-  add w17, w28, w28
-  srsra v24.2d, v5.2d, #28
-  smaddl x4, w17, w8, x4
-  smlal2 v31.2d, v29.4s, v27.s[0]
-  smaddl x16, w17, w19, x16
-  smlal v31.2d, v10.2s, v7.s[3]
-  smaddl x25, w17, w7, x25
-  smlal2 v31.2d, v10.4s, v7.s[2]
-  ldr w24, [x1, #152]
-  smlal v31.2d, v22.2s, v7.s[1]
-  smlal2 v31.2d, v22.4s, v7.s[0]
-  smlal v31.2d, v16.2s, v1.s[3]
-  sub w11, w24, w8
-  smlal2 v31.2d, v16.4s, v1.s[2]
-  smaddl x16, w11, w8, x16
-  smlal v31.2d, v23.2s, v1.s[1]
-  add w14, w11, w11
-  smlal2 v31.2d, v23.4s, v1.s[0]
-  smaddl x25, w14, w19, x25
-  smlal2 v19.2d, v8.4s, v27.s[3]
-  smlal v19.2d, v29.2s, v27.s[2]
-  smlal2 v19.2d, v29.4s, v27.s[1]
-  srsra v31.2d, v24.2d, #28
-  smlal v19.2d, v10.2s, v27.s[0]
-  smlal2 v19.2d, v10.4s, v7.s[3]
-  smlal v19.2d, v22.2s, v7.s[2]
-  uzp1 v13.4s, v24.4s, v31.4s
-  smlal2 v19.2d, v22.4s, v7.s[1]
-  shl v6.4s, v13.4s, #4
-  smlal v19.2d, v16.2s, v7.s[0]
-  sshr v15.4s, v6.4s, #4
-  smlal2 v19.2d, v16.4s, v1.s[3]
-  str q15, [x0, #64]
-  smlal v19.2d, v23.2s, v1.s[2]
-  smlal2 v19.2d, v23.4s, v1.s[1]
-  smlal v19.2d, v9.2s, v1.s[0]
-  smlal v26.2d, v29.2s, v27.s[3]
-  smlal2 v26.2d, v29.4s, v27.s[2]
-  smlal v26.2d, v10.2s, v27.s[1]
-  srsra v19.2d, v31.2d, #28
-  smlal2 v26.2d, v10.4s, v27.s[0]
-  smlal v26.2d, v22.2s, v7.s[3]
-  smlal2 v26.2d, v22.4s, v7.s[2]
-  smlal v26.2d, v16.2s, v7.s[1]
-  smlal2 v26.2d, v16.4s, v7.s[0]
-  smlal v26.2d, v23.2s, v1.s[3]
-  smlal2 v26.2d, v23.4s, v1.s[2]
-  smlal v26.2d, v9.2s, v1.s[1]
-  smlal2 v26.2d, v9.4s, v1.s[0]
-  dup v18.2d, x15
-  dup v14.2d, x4
-  smlal2 v18.2d, v12.4s, v3.4s
-  srsra v26.2d, v19.2d, #28
-  smlal v18.2d, v0.2s, v3.2s
-  smlal2 v14.2d, v20.4s, v3.4s
-  smlal2 v18.2d, v0.4s, v28.4s
-  uzp1 v30.4s, v19.4s, v26.4s
-  smlal v14.2d, v20.2s, v3.2s
-  shl v21.4s, v30.4s, #4
-  dup v2.2d, x16
-  sshr v11.4s, v21.4s, #4
-  smlal2 v2.2d, v0.4s, v3.4s
-  str q11, [x0, #80]
-  smlal v18.2d, v25.2s, v28.2s
-  smlal2 v14.2d, v4.4s, v28.4s
-  smlal v2.2d, v25.2s, v3.2s
-  dup v5.2d, x25
-  smlal2 v18.2d, v25.4s, v17.4s
-  smlal2 v5.2d, v4.4s, v3.4s
-  smlal v14.2d, v4.2s, v28.2s
-  smlal2 v2.2d, v25.4s, v28.4s
-  smlal v5.2d, v4.2s, v3.2s
-  ldr q24, [x1, #144]
-  smlal v18.2d, v24.2s, v17.2s
-  smull x30, w23, w27
-  add v13.4s, v24.4s, v24.4s
-  smaddl x30, w17, w5, x30
-  smlal2 v18.2d, v29.4s, v27.s[3]
-  smull x21, w17, w27
-  ext v6.16b, v13.16b, v13.16b, #8
-  smaddl x30, w14, w7, x30
-  smlal v2.2d, v13.2s, v28.2s
-  smaddl x21, w14, w5, x21
-  smlal2 v14.2d, v6.4s, v17.4s
-  smull x9, w14, w27
-  smlal2 v5.2d, v6.4s, v28.4s
-  ldr w12, [x1, #160]
-  smlal2 v2.2d, v24.4s, v17.4s
-  smlal v5.2d, v6.2s, v28.2s
-  smlal v18.2d, v10.2s, v27.s[2]
-  sub w20, w12, w19
-  smlal2 v18.2d, v10.4s, v27.s[1]
-  smaddl x30, w20, w19, x30
-  smlal v18.2d, v22.2s, v27.s[0]
-  add w22, w20, w20
-  smlal2 v18.2d, v22.4s, v7.s[3]
-  smaddl x21, w22, w7, x21
-  smlal v18.2d, v16.2s, v7.s[2]
-  smaddl x9, w22, w5, x9
-  smlal2 v18.2d, v16.4s, v7.s[1]
-  smull x26, w22, w27
-  smlal v18.2d, v23.2s, v7.s[0]
-  ldr w6, [x1, #168]
-  smlal2 v18.2d, v23.4s, v1.s[3]
-  smlal v18.2d, v9.2s, v1.s[2]
-  smlal2 v18.2d, v9.4s, v1.s[1]
-  sub w10, w6, w7
-  smlal v14.2d, v10.2s, v27.s[3]
-  smaddl x9, w10, w7, x9
-  smlal2 v14.2d, v10.4s, v27.s[2]
-  add w13, w10, w10
-  smlal v14.2d, v22.2s, v27.s[1]
-  smaddl x26, w13, w5, x26
-  srsra v18.2d, v26.2d, #28
-  smlal2 v14.2d, v22.4s, v27.s[0]
-  smlal v14.2d, v16.2s, v7.s[3]
-  smlal2 v14.2d, v16.4s, v7.s[2]
-  smlal v14.2d, v23.2s, v7.s[1]
-  smlal2 v14.2d, v23.4s, v7.s[0]
-  smlal v14.2d, v9.2s, v1.s[3]
-  smlal2 v14.2d, v9.4s, v1.s[2]
-  smlal2 v2.2d, v10.4s, v27.s[3]
-  smlal v2.2d, v22.2s, v27.s[2]
-  smlal2 v2.2d, v22.4s, v27.s[1]
-  srsra v14.2d, v18.2d, #28
-  smlal v2.2d, v16.2s, v27.s[0]
-  smlal2 v2.2d, v16.4s, v7.s[3]
-  smlal v2.2d, v23.2s, v7.s[2]
-  uzp1 v15.4s, v18.4s, v14.4s
-  smlal2 v2.2d, v23.4s, v7.s[1]
-  shl v8.4s, v15.4s, #4
-  smlal v2.2d, v9.2s, v7.s[0]
-  sshr v31.4s, v8.4s, #4
-  smlal2 v2.2d, v9.4s, v1.s[3]
-  str q31, [x0, #96]
-  smlal v5.2d, v22.2s, v27.s[3]
-  smlal2 v5.2d, v22.4s, v27.s[2]
-  srsra v2.2d, v14.2d, #28
-  smlal v5.2d, v16.2s, v27.s[1]
-  smlal2 v5.2d, v16.4s, v27.s[0]
-  smlal v5.2d, v23.2s, v7.s[3]
-  smlal2 v5.2d, v23.4s, v7.s[2]
-  smlal v5.2d, v9.2s, v7.s[1]
-  smlal2 v5.2d, v9.4s, v7.s[0]
-  dup v11.2d, x30
-  dup v12.2d, x21
-  smlal2 v11.2d, v25.4s, v3.4s
-  srsra v5.2d, v2.2d, #28
-  smlal v11.2d, v13.2s, v3.2s
-  smlal2 v12.2d, v6.4s, v3.4s
-  smull x28, w13, w27
-  smlal2 v11.2d, v13.4s, v28.4s
-  ldr w15, [x1, #176]
-  uzp1 v19.4s, v2.4s, v5.4s
-  smlal v12.2d, v6.2s, v3.2s
-  shl v30.4s, v19.4s, #4
-  sub w24, w15, w5
-  dup v20.2d, x9
-  smaddl x28, w24, w5, x28
-  sshr v21.4s, v30.4s, #4
-  add w8, w24, w24
-  smlal2 v20.2d, v13.4s, v3.4s
-  smull x4, w8, w27
-  str q21, [x0, #112]
-  ldr q0, [x1, #160]
-  dup v24.2d, x26
-  ldr w16, [x1, #184]
-  dup v10.2d, x28
-  smlal v11.2d, v0.2s, v28.2s
-  add v4.4s, v0.4s, v0.4s
-  sub w11, w16, w27
-  smlal2 v11.2d, v22.4s, v27.s[3]
-  smull x25, w11, w27
-  ext v17.16b, v4.16b, v4.16b, #8
-  smlal v20.2d, v4.2s, v3.2s
-  smlal2 v12.2d, v17.4s, v28.4s
-  smlal2 v24.2d, v17.4s, v3.4s
-  smlal2 v20.2d, v0.4s, v28.4s
-  smlal v24.2d, v17.2s, v3.2s
-  smlal v11.2d, v16.2s, v27.s[2]
-  smlal2 v11.2d, v16.4s, v27.s[1]
-  smlal v11.2d, v23.2s, v27.s[0]
-  smlal2 v11.2d, v23.4s, v7.s[3]
-  smlal v11.2d, v9.2s, v7.s[2]
-  smlal2 v11.2d, v9.4s, v7.s[1]
-  smlal v12.2d, v16.2s, v27.s[3]
-  smlal2 v12.2d, v16.4s, v27.s[2]
-  smlal v12.2d, v23.2s, v27.s[1]
-  srsra v11.2d, v5.2d, #28
-  smlal2 v12.2d, v23.4s, v27.s[0]
-  smlal v12.2d, v9.2s, v7.s[3]
-  smlal2 v12.2d, v9.4s, v7.s[2]
-  smlal2 v20.2d, v16.4s, v27.s[3]
-  smlal v20.2d, v23.2s, v27.s[2]
-  smlal2 v20.2d, v23.4s, v27.s[1]
-  srsra v12.2d, v11.2d, #28
-  ldp x19, x20, [sp, #64]
-  smlal v20.2d, v9.2s, v27.s[0]
-  ldp x21, x22, [sp, #80]
-  smlal2 v20.2d, v9.4s, v7.s[3]
-  ldp x23, x24, [sp, #96]
-  smlal v24.2d, v23.2s, v27.s[3]
-  ldp x27, x28, [sp, #128]
-  uzp1 v29.4s, v11.4s, v12.4s
-  ldr x30, [sp, #144]
-  smlal2 v24.2d, v23.4s, v27.s[2]
-  shl v26.4s, v29.4s, #4
-  srsra v20.2d, v12.2d, #28
-  sshr v18.4s, v26.4s, #4
-  smlal v24.2d, v9.2s, v27.s[1]
-  str q18, [x0, #128]
-  smlal2 v24.2d, v9.4s, v27.s[0]
-  smlal2 v10.2d, v4.4s, v3.4s
-  ldr q1, [x1, #176]
-  srsra v24.2d, v20.2d, #28
-  dup v14.2d, x4
-  smlal v10.2d, v1.2s, v3.2s
-  add v2.4s, v1.4s, v1.4s
-  uzp1 v15.4s, v20.4s, v24.4s
-  ext v19.16b, v2.16b, v2.16b, #8
-  shl v8.4s, v15.4s, #4
-  smlal2 v14.2d, v19.4s, v3.4s
-  sshr v31.4s, v8.4s, #4
-  dup v30.2d, x25
-  ldp x25, x26, [sp, #112]
-  str q31, [x0, #144]
-  smlal2 v30.2d, v1.4s, v3.4s
-  smlal2 v10.2d, v23.4s, v27.s[3]
-  smlal v10.2d, v9.2s, v27.s[2]
-  smlal2 v10.2d, v9.4s, v27.s[1]
-  smlal v14.2d, v9.2s, v27.s[3]
-  smlal2 v14.2d, v9.4s, v27.s[2]
-  smlal2 v30.2d, v9.4s, v27.s[3]
-  ldp d8, d9, [sp, #0]
-  srsra v10.2d, v24.2d, #28
-  srsra v14.2d, v10.2d, #28
-  uzp1 v21.4s, v10.4s, v14.4s
-  ldp d10, d11, [sp, #16]
-  srsra v30.2d, v14.2d, #28
-  ldp d14, d15, [sp, #48]
-  shl v25.4s, v21.4s, #4
-  sshr v6.4s, v25.4s, #4
-  srshr v13.2d, v30.2d, #28
-  str q6, [x0, #160]
-  uzp1 v0.4s, v30.4s, v13.4s
-  ldp d12, d13, [sp, #32]
-  shl v28.4s, v0.4s, #4
-  sshr v17.4s, v28.4s, #4
-  str q17, [x0, #176]
-  add sp, sp, #256
-  ret
-  .size p667_routine_sqr, . - p667_routine_sqr
 
 /* sqr_real(out, a): The same for an a in Fp. */
   .balign 16

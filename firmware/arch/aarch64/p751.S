@@ -375,6 +375,1621 @@ p751_routine_reduce:
   ret
   .size p751_routine_reduce, . - p751_routine_reduce
 
+/* sqr(out, a): out = a*a/R mod p at magnitude 1, for a magnitude of at most 2. */
+  .balign 16
+.Lsqr_table:
+  .word -1, 1, -1, 1
+  .word -91297024, 88733817, -29439640, 66571383
+  .word -111562335, -68651301, -108626577, 122161231
+  .word 4573989, 109404853, -109335098, -32337760
+  .word 69169601, 7333333, 0, 0
+  .global p751_routine_sqr
+  .type p751_routine_sqr, %function
+p751_routine_sqr:
+  sub sp, sp, #432
+  adr x3, .Lsqr_table
+  stp d8, d9, [sp, #0]
+  ldr q0, [x1, #0]
+  stp d10, d11, [sp, #16]
+  ldr q2, [x1, #16]
+  rev64 v1.4s, v0.4s
+  stp d12, d13, [sp, #32]
+  ldr q4, [x3, #0]
+  rev64 v3.4s, v2.4s
+  stp d14, d15, [sp, #48]
+  stp x19, x20, [sp, #64]
+  mla v0.4s, v1.4s, v4.4s
+  stp x21, x22, [sp, #80]
+  mla v2.4s, v3.4s, v4.4s
+  stp x23, x24, [sp, #96]
+  ldp q5, q7, [x1, #32]
+  rev64 v6.4s, v5.4s
+  stp x25, x26, [sp, #112]
+  stp x27, x28, [sp, #128]
+  rev64 v16.4s, v7.4s
+  str x30, [sp, #144]
+  ldr q18, [x1, #0]
+  ldp w4, w5, [x1, #0]
+  ldr w9, [x1, #12]
+  ldr w11, [x1, #20]
+  sub w6, w4, w5
+  add v20.4s, v18.4s, v18.4s
+  smull x7, w6, w5
+  add w8, w6, w6
+  ext v21.16b, v20.16b, v20.16b, #8
+  smull x10, w8, w9
+  smull x12, w8, w11
+  ldr w13, [x1, #28]
+  dup v17.2d, x7
+  ldr w15, [x1, #8]
+  dup v19.2d, x10
+  ldr w19, [x1, #36]
+  smlal v17.2d, v18.2s, v0.2s
+  smull x14, w8, w13
+  smlal2 v19.2d, v21.4s, v0.4s
+  sub w16, w15, w9
+  mla v5.4s, v6.4s, v4.4s
+  smaddl x12, w16, w9, x12
+  mla v7.4s, v16.4s, v4.4s
+  add w17, w16, w16
+  smaddl x14, w17, w11, x14
+  ldr w21, [x1, #44]
+  dup v22.2d, x12
+  smull x20, w8, w19
+  ssra v19.2d, v17.2d, #28
+  ldr w23, [x1, #52]
+  smlal v22.2d, v20.2s, v2.2s
+  smull x22, w8, w21
+  dup v23.2d, x14
+  ldr w25, [x1, #60]
+  smlal2 v22.2d, v18.4s, v0.4s
+  smull x24, w8, w23
+  smlal2 v23.2d, v21.4s, v2.4s
+  smaddl x20, w17, w13, x20
+  smlal v23.2d, v21.2s, v2.2s
+  smull x26, w8, w25
+  uzp1 v24.4s, v17.4s, v19.4s
+  smaddl x22, w17, w19, x22
+  bic v24.4s, #240, lsl #24
+  smaddl x24, w17, w21, x24
+  ssra v22.2d, v19.2d, #28
+  smaddl x26, w17, w23, x26
+  ldr q28, [x1, #64]
+  ldr w27, [x1, #16]
+  ssra v23.2d, v22.2d, #28
+  ldr w4, [x1, #24]
+  rev64 v29.4s, v28.4s
+  ldr w15, [x1, #68]
+  ldr q8, [x1, #80]
+  sub w28, w27, w11
+  uzp1 v25.4s, v22.4s, v23.4s
+  smaddl x20, w28, w11, x20
+  bic v25.4s, #240, lsl #24
+  add w30, w28, w28
+  rev64 v9.4s, v8.4s
+  smaddl x22, w30, w13, x22
+  dup v26.2d, x20
+  smaddl x24, w30, w19, x24
+  ldr q10, [x1, #16]
+  sub w5, w4, w13
+  smlal v26.2d, v20.2s, v5.2s
+  smaddl x26, w30, w21, x26
+  dup v27.2d, x22
+  smaddl x24, w5, w13, x24
+  smlal2 v26.2d, v20.4s, v2.4s
+  add w6, w5, w5
+  smlal2 v27.2d, v21.4s, v5.4s
+  smaddl x26, w6, w19, x26
+  dup v30.2d, x24
+  smull x9, w8, w15
+  smlal v27.2d, v21.2s, v5.2s
+  ldr w16, [x1, #76]
+  smlal v30.2d, v20.2s, v7.2s
+  ldr w11, [x1, #84]
+  dup v31.2d, x26
+  ldr w4, [x1, #92]
+  smlal2 v30.2d, v20.4s, v5.4s
+  smull x27, w8, w16
+  smlal2 v31.2d, v21.4s, v7.4s
+  smull x28, w8, w11
+  smlal v31.2d, v21.2s, v7.2s
+  smull x13, w8, w4
+  smlal v26.2d, v10.2s, v2.2s
+  smaddl x9, w17, w25, x9
+  add v11.4s, v10.4s, v10.4s
+  smaddl x27, w17, w15, x27
+  mla v28.4s, v29.4s, v4.4s
+  smaddl x28, w17, w16, x28
+  ext v12.16b, v11.16b, v11.16b, #8
+  smaddl x13, w17, w11, x13
+  smlal v30.2d, v11.2s, v5.2s
+  smaddl x9, w30, w23, x9
+  smlal2 v27.2d, v12.4s, v2.4s
+  smaddl x27, w30, w25, x27
+  smlal2 v31.2d, v12.4s, v5.4s
+  smaddl x28, w30, w15, x28
+  smlal2 v30.2d, v10.4s, v2.4s
+  smaddl x13, w30, w16, x13
+  smlal v31.2d, v12.2s, v5.2s
+  smaddl x9, w6, w21, x9
+  ssra v26.2d, v23.2d, #28
+  smaddl x27, w6, w23, x27
+  mla v8.4s, v9.4s, v4.4s
+  smaddl x28, w6, w25, x28
+  smaddl x13, w6, w15, x13
+  ldr w5, [x1, #32]
+  ldr w12, [x1, #40]
+  ssra v27.2d, v26.2d, #28
+  ldr w24, [x1, #116]
+  sub w7, w5, w19
+  ldr w5, [x1, #100]
+  ldr q0, [x1, #96]
+  add w10, w7, w7
+  uzp1 v13.4s, v26.4s, v27.4s
+  smaddl x9, w7, w19, x9
+  bic v13.4s, #240, lsl #24
+  smaddl x27, w10, w21, x27
+  ssra v30.2d, v27.2d, #28
+  smaddl x28, w10, w23, x28
+  dup v15.2d, x9
+  smaddl x13, w10, w25, x13
+  dup v1.2d, x27
+  sub w14, w12, w21
+  smlal v15.2d, v20.2s, v28.2s
+  smaddl x28, w14, w21, x28
+  ssra v31.2d, v30.2d, #28
+  add w20, w14, w14
+  smlal2 v1.2d, v21.4s, v28.4s
+  smaddl x13, w20, w23, x13
+  dup v3.2d, x28
+  smull x22, w8, w5
+  smlal2 v15.2d, v20.4s, v7.4s
+  ldr w19, [x1, #108]
+  uzp1 v14.4s, v30.4s, v31.4s
+  smull x26, w8, w24
+  bic v14.4s, #240, lsl #24
+  ldr w12, [x1, #124]
+  smlal v3.2d, v20.2s, v8.2s
+  smull x7, w8, w19
+  dup v6.2d, x13
+  smaddl x22, w17, w4, x22
+  smlal v1.2d, v21.2s, v28.2s
+  smull x21, w8, w12
+  smlal2 v6.2d, v21.4s, v8.4s
+  smaddl x7, w17, w5, x7
+  smlal2 v3.2d, v20.4s, v28.4s
+  smaddl x26, w17, w19, x26
+  rev64 v18.4s, v0.4s
+  smaddl x21, w17, w24, x21
+  smlal v6.2d, v21.2s, v8.2s
+  smaddl x22, w30, w11, x22
+  smlal v15.2d, v11.2s, v7.2s
+  smaddl x7, w30, w4, x7
+  smlal2 v1.2d, v12.4s, v7.4s
+  smaddl x26, w30, w5, x26
+  smlal v3.2d, v11.2s, v28.2s
+  smaddl x21, w30, w19, x21
+  ldr q16, [x1, #112]
+  smlal2 v6.2d, v12.4s, v28.4s
+  smaddl x22, w6, w16, x22
+  smlal2 v15.2d, v11.4s, v5.4s
+  smaddl x7, w6, w11, x7
+  rev64 v17.4s, v16.4s
+  smaddl x26, w6, w4, x26
+  smlal v1.2d, v12.2s, v7.2s
+  smaddl x21, w6, w5, x21
+  smlal2 v3.2d, v11.4s, v7.4s
+  smaddl x22, w10, w15, x22
+  smlal v6.2d, v12.2s, v28.2s
+  smaddl x7, w10, w16, x7
+  ldr q19, [x1, #32]
+  mla v0.4s, v18.4s, v4.4s
+  smaddl x26, w10, w11, x26
+  mla v16.4s, v17.4s, v4.4s
+  smaddl x21, w10, w4, x21
+  smlal v15.2d, v19.2s, v5.2s
+  smaddl x22, w20, w25, x22
+  add v22.4s, v19.4s, v19.4s
+  smaddl x7, w20, w15, x7
+  str q0, [sp, #272]
+  ext v29.16b, v22.16b, v22.16b, #8
+  smaddl x26, w20, w16, x26
+  smlal v3.2d, v22.2s, v7.2s
+  smaddl x21, w20, w11, x21
+  smlal2 v1.2d, v29.4s, v5.4s
+  ldr w14, [x1, #48]
+  smlal2 v6.2d, v29.4s, v7.4s
+  ldr w28, [x1, #56]
+  smlal2 v3.2d, v19.4s, v5.4s
+  smlal v6.2d, v29.2s, v7.2s
+  sub w9, w14, w23
+  ssra v15.2d, v31.2d, #28
+  smaddl x22, w9, w23, x22
+  str q16, [sp, #352]
+  add w27, w9, w9
+  str w27, [sp, #152]
+  sub w13, w28, w25
+  dup v23.2d, x22
+  smaddl x7, w27, w25, x7
+  ssra v1.2d, v15.2d, #28
+  smaddl x26, w27, w15, x26
+  smlal v23.2d, v20.2s, v0.2s
+  smaddl x21, w27, w16, x21
+  dup v9.2d, x7
+  smaddl x26, w13, w25, x26
+  smlal2 v23.2d, v20.4s, v8.4s
+  add w14, w13, w13
+  uzp1 v2.4s, v15.4s, v1.4s
+  str w14, [sp, #212]
+  bic v2.4s, #240, lsl #24
+  smaddl x21, w14, w15, x21
+  ssra v3.2d, v1.2d, #28
+  ldr w23, [x1, #132]
+  smlal2 v9.2d, v21.4s, v0.4s
+  ldr w28, [x1, #140]
+  dup v26.2d, x26
+  ldr w25, [x1, #148]
+  dup v27.2d, x21
+  smull x9, w8, w23
+  ssra v6.2d, v3.2d, #28
+  smull x16, w8, w28
+  smlal v26.2d, v20.2s, v16.2s
+  smull x11, w8, w25
+  smlal2 v27.2d, v21.4s, v16.4s
+  ldr w13, [x1, #156]
+  smlal v9.2d, v21.2s, v0.2s
+  smaddl x9, w17, w12, x9
+  uzp1 v10.4s, v3.4s, v6.4s
+  smaddl x16, w17, w23, x16
+  bic v10.4s, #240, lsl #24
+  smull x27, w8, w13
+  smlal2 v26.2d, v20.4s, v0.4s
+  smaddl x11, w17, w28, x11
+  str q10, [sp, #192]
+  smlal v27.2d, v21.2s, v16.2s
+  smaddl x27, w17, w25, x27
+  smlal v23.2d, v11.2s, v8.2s
+  smaddl x9, w30, w24, x9
+  smlal2 v9.2d, v12.4s, v8.4s
+  smaddl x16, w30, w12, x16
+  smlal v26.2d, v11.2s, v0.2s
+  smaddl x11, w30, w23, x11
+  smlal2 v27.2d, v12.4s, v0.4s
+  smaddl x27, w30, w28, x27
+  smlal2 v23.2d, v11.4s, v28.4s
+  smaddl x9, w6, w19, x9
+  smlal v9.2d, v12.2s, v8.2s
+  smaddl x16, w6, w24, x16
+  smlal2 v26.2d, v11.4s, v8.4s
+  smaddl x11, w6, w12, x11
+  smlal v27.2d, v12.2s, v0.2s
+  smaddl x27, w6, w23, x27
+  smlal v23.2d, v22.2s, v28.2s
+  smaddl x9, w10, w5, x9
+  smlal2 v9.2d, v29.4s, v28.4s
+  smaddl x16, w10, w19, x16
+  smlal v26.2d, v22.2s, v8.2s
+  smaddl x11, w10, w24, x11
+  smlal2 v27.2d, v29.4s, v8.4s
+  smaddl x27, w10, w12, x27
+  smlal2 v23.2d, v22.4s, v7.4s
+  smaddl x9, w20, w4, x9
+  ldr q30, [x1, #128]
+  smlal v9.2d, v29.2s, v28.2s
+  smaddl x16, w20, w5, x16
+  smlal2 v26.2d, v22.4s, v28.4s
+  smaddl x11, w20, w19, x11
+  rev64 v18.4s, v30.4s
+  smaddl x27, w20, w24, x27
+  smlal v27.2d, v29.2s, v8.2s
+  ldr w22, [sp, #152]
+  ldr q5, [x1, #48]
+  ldr q19, [x1, #144]
+  smlal v23.2d, v5.2s, v7.2s
+  ldr w7, [x1, #84]
+  add v17.4s, v5.4s, v5.4s
+  smaddl x16, w22, w4, x16
+  rev64 v31.4s, v19.4s
+  smaddl x11, w22, w5, x11
+  ext v15.16b, v17.16b, v17.16b, #8
+  smaddl x9, w22, w7, x9
+  smlal v26.2d, v17.2s, v28.2s
+  smaddl x27, w22, w19, x27
+  smlal2 v9.2d, v15.4s, v7.4s
+  ldr w26, [x1, #76]
+  smlal2 v27.2d, v15.4s, v28.4s
+  smaddl x16, w14, w7, x16
+  smlal2 v26.2d, v5.4s, v7.4s
+  smaddl x11, w14, w4, x11
+  smlal v27.2d, v15.2s, v28.2s
+  smaddl x9, w14, w26, x9
+  ssra v23.2d, v6.2d, #28
+  smaddl x27, w14, w5, x27
+  ldr q1, [x3, #16]
+  mla v30.4s, v18.4s, v4.4s
+  ldr w21, [x1, #64]
+  mla v19.4s, v31.4s, v4.4s
+  smlal v9.2d, v24.2s, v1.s[0]
+  smlal v26.2d, v24.2s, v1.s[1]
+  sub w19, w21, w15
+  str q30, [sp, #256]
+  add w24, w19, w19
+  smlal2 v26.2d, v24.4s, v1.s[0]
+  smaddl x9, w19, w15, x9
+  ssra v9.2d, v23.2d, #28
+  str w24, [sp, #208]
+  str q19, [sp, #336]
+  smlal v27.2d, v24.2s, v1.s[2]
+  smaddl x16, w24, w26, x16
+  smlal2 v27.2d, v24.4s, v1.s[1]
+  smaddl x11, w24, w7, x11
+  uzp1 v3.4s, v23.4s, v9.4s
+  smaddl x27, w24, w4, x27
+  bic v3.4s, #240, lsl #24
+  ldr w21, [x1, #72]
+  ssra v26.2d, v9.2d, #28
+  str q3, [sp, #176]
+  smlal v27.2d, v25.2s, v1.s[0]
+  sub w15, w21, w26
+  dup v7.2d, x9
+  smaddl x11, w15, w26, x11
+  dup v6.2d, x16
+  add w19, w15, w15
+  smlal v7.2d, v20.2s, v30.2s
+  smaddl x27, w19, w7, x27
+  ssra v27.2d, v26.2d, #28
+  ldr w21, [x1, #164]
+  smlal2 v6.2d, v21.4s, v30.4s
+  ldr w9, [x1, #172]
+  dup v18.2d, x11
+  ldr w16, [x1, #180]
+  dup v23.2d, x27
+  smull x26, w8, w21
+  uzp1 v5.4s, v26.4s, v27.4s
+  smull x15, w8, w9
+  bic v5.4s, #240, lsl #24
+  smull x7, w8, w16
+  smlal v18.2d, v20.2s, v19.2s
+  ldr w11, [x1, #188]
+  str q5, [sp, #160]
+  smlal2 v23.2d, v21.4s, v19.4s
+  smaddl x26, w17, w13, x26
+  smlal2 v7.2d, v20.4s, v16.4s
+  smull x4, w8, w11
+  smlal v6.2d, v21.2s, v30.2s
+  smaddl x15, w17, w21, x15
+  smlal2 v18.2d, v20.4s, v30.4s
+  smaddl x7, w17, w9, x7
+  smlal v23.2d, v21.2s, v19.2s
+  smaddl x4, w17, w16, x4
+  smlal v7.2d, v11.2s, v16.2s
+  smaddl x26, w30, w25, x26
+  smlal2 v6.2d, v12.4s, v16.4s
+  smaddl x15, w30, w13, x15
+  smlal v18.2d, v11.2s, v30.2s
+  smaddl x7, w30, w21, x7
+  smlal2 v23.2d, v12.4s, v30.4s
+  smaddl x4, w30, w9, x4
+  smlal2 v7.2d, v11.4s, v0.4s
+  smaddl x26, w6, w28, x26
+  smlal v6.2d, v12.2s, v16.2s
+  smaddl x15, w6, w25, x15
+  smlal2 v18.2d, v11.4s, v16.4s
+  smaddl x7, w6, w13, x7
+  smlal v23.2d, v12.2s, v30.2s
+  smaddl x4, w6, w21, x4
+  smlal v7.2d, v22.2s, v0.2s
+  smaddl x26, w10, w23, x26
+  smlal2 v6.2d, v29.4s, v0.4s
+  smaddl x15, w10, w28, x15
+  smlal v18.2d, v22.2s, v16.2s
+  smaddl x7, w10, w25, x7
+  smlal2 v23.2d, v29.4s, v16.4s
+  smaddl x4, w10, w13, x4
+  smlal2 v7.2d, v22.4s, v8.4s
+  smaddl x26, w20, w12, x26
+  smlal v6.2d, v29.2s, v0.2s
+  smaddl x15, w20, w23, x15
+  smlal2 v18.2d, v22.4s, v0.4s
+  smaddl x7, w20, w28, x7
+  smlal v23.2d, v29.2s, v16.2s
+  smaddl x4, w20, w25, x4
+  smlal v7.2d, v17.2s, v8.2s
+  ldr w27, [x1, #116]
+  smlal2 v6.2d, v15.4s, v8.4s
+  smaddl x15, w22, w12, x15
+  smlal v18.2d, v17.2s, v0.2s
+  smaddl x7, w22, w23, x7
+  smlal2 v23.2d, v15.4s, v0.4s
+  smaddl x26, w22, w27, x26
+  smlal2 v7.2d, v17.4s, v28.4s
+  smaddl x4, w22, w28, x4
+  smlal v6.2d, v15.2s, v8.2s
+  ldr w25, [x1, #108]
+  smlal2 v18.2d, v17.4s, v8.4s
+  smaddl x15, w14, w27, x15
+  smlal v23.2d, v15.2s, v0.2s
+  smaddl x7, w14, w12, x7
+  ldr q31, [x1, #64]
+  smlal v7.2d, v31.2s, v28.2s
+  smaddl x26, w14, w25, x26
+  add v9.4s, v31.4s, v31.4s
+  smaddl x4, w14, w23, x4
+  smlal v7.2d, v24.2s, v1.s[3]
+  smaddl x26, w24, w5, x26
+  ext v26.16b, v9.16b, v9.16b, #8
+  smaddl x15, w24, w25, x15
+  smlal v18.2d, v9.2s, v8.2s
+  smaddl x7, w24, w27, x7
+  smlal2 v6.2d, v26.4s, v28.4s
+  smaddl x4, w24, w12, x4
+  smlal2 v23.2d, v26.4s, v8.4s
+  ldr w23, [x1, #92]
+  smlal2 v18.2d, v31.4s, v28.4s
+  smaddl x15, w19, w5, x15
+  smlal v23.2d, v26.2s, v8.2s
+  smaddl x7, w19, w25, x7
+  smlal2 v7.2d, v24.4s, v1.s[2]
+  smaddl x26, w19, w23, x26
+  smlal v7.2d, v25.2s, v1.s[1]
+  smaddl x4, w19, w27, x4
+  smlal2 v7.2d, v25.4s, v1.s[0]
+  ldp w12, w24, [x1, #80]
+  ldr q28, [x3, #32]
+  ldr q31, [x1, #160]
+  sub w28, w12, w24
+  ssra v7.2d, v27.2d, #28
+  smaddl x26, w28, w24, x26
+  smlal v6.2d, v24.2s, v28.s[0]
+  add w14, w28, w28
+  smlal2 v6.2d, v24.4s, v1.s[3]
+  str w14, [sp, #304]
+  rev64 v5.4s, v31.4s
+  smaddl x15, w14, w23, x15
+  smlal v6.2d, v25.2s, v1.s[2]
+  smaddl x7, w14, w5, x7
+  smlal2 v6.2d, v25.4s, v1.s[1]
+  smaddl x4, w14, w25, x4
+  smlal v6.2d, v13.2s, v1.s[0]
+  ldr w12, [x1, #88]
+  ldr q27, [x1, #176]
+  smlal v18.2d, v24.2s, v28.s[1]
+  sub w24, w12, w23
+  ssra v6.2d, v7.2d, #28
+  smaddl x7, w24, w23, x7
+  rev64 v3.4s, v27.4s
+  add w28, w24, w24
+  smlal2 v18.2d, v24.4s, v28.s[0]
+  smaddl x4, w28, w5, x4
+  smlal v18.2d, v25.2s, v1.s[3]
+  ldr w12, [x1, #196]
+  uzp1 v10.4s, v7.4s, v6.4s
+  bic v10.4s, #240, lsl #24
+  smlal2 v18.2d, v25.4s, v1.s[2]
+  smull x23, w8, w12
+  str q10, [sp, #240]
+  smlal v18.2d, v13.2s, v1.s[1]
+  smlal2 v18.2d, v13.4s, v1.s[0]
+  smaddl x23, w17, w11, x23
+  mla v31.4s, v5.4s, v4.4s
+  smlal v23.2d, v24.2s, v28.s[2]
+  smlal2 v23.2d, v24.4s, v28.s[1]
+  ssra v18.2d, v6.2d, #28
+  smlal v23.2d, v25.2s, v28.s[0]
+  mla v27.4s, v3.4s, v4.4s
+  smlal2 v23.2d, v25.4s, v1.s[3]
+  smlal v23.2d, v13.2s, v1.s[2]
+  smaddl x23, w30, w16, x23
+  smlal2 v23.2d, v13.4s, v1.s[1]
+  str q27, [sp, #416]
+  smlal v23.2d, v14.2s, v1.s[0]
+  dup v5.2d, x26
+  ldr w26, [x1, #204]
+  dup v6.2d, x15
+  ldr w15, [x1, #212]
+  smlal v5.2d, v20.2s, v31.2s
+  ssra v23.2d, v18.2d, #28
+  smull x24, w8, w26
+  smlal2 v6.2d, v21.4s, v31.4s
+  smaddl x24, w17, w12, x24
+  dup v3.2d, x7
+  smull x7, w8, w15
+  smlal2 v5.2d, v20.4s, v19.4s
+  smaddl x7, w17, w26, x7
+  uzp1 v7.4s, v18.4s, v23.4s
+  smaddl x24, w30, w11, x24
+  bic v7.4s, #240, lsl #24
+  smaddl x7, w30, w12, x7
+  smlal v3.2d, v20.2s, v27.2s
+  smaddl x23, w6, w9, x23
+  str q7, [sp, #224]
+  dup v18.2d, x4
+  smull x4, w17, w15
+  smlal v6.2d, v21.2s, v31.2s
+  smaddl x4, w30, w26, x4
+  smlal2 v18.2d, v21.4s, v27.4s
+  smaddl x24, w6, w16, x24
+  smlal2 v3.2d, v20.4s, v31.4s
+  smaddl x7, w6, w11, x7
+  smlal v18.2d, v21.2s, v27.2s
+  smaddl x4, w6, w12, x4
+  smlal v5.2d, v11.2s, v19.2s
+  smaddl x23, w10, w21, x23
+  smlal2 v6.2d, v12.4s, v19.4s
+  smaddl x24, w10, w9, x24
+  smlal v3.2d, v11.2s, v31.2s
+  smaddl x7, w10, w16, x7
+  smlal2 v18.2d, v12.4s, v31.4s
+  smaddl x4, w10, w11, x4
+  smlal2 v5.2d, v11.4s, v30.4s
+  smaddl x23, w20, w13, x23
+  smlal v6.2d, v12.2s, v19.2s
+  smaddl x24, w20, w21, x24
+  smlal2 v3.2d, v11.4s, v19.4s
+  smaddl x7, w20, w9, x7
+  smlal v18.2d, v12.2s, v31.2s
+  smaddl x4, w20, w16, x4
+  smlal v5.2d, v22.2s, v30.2s
+  ldr w8, [x1, #148]
+  smlal2 v6.2d, v29.4s, v30.4s
+  smaddl x24, w22, w13, x24
+  smlal v3.2d, v22.2s, v19.2s
+  smaddl x7, w22, w21, x7
+  smlal2 v18.2d, v29.4s, v19.4s
+  smaddl x23, w22, w8, x23
+  smlal2 v5.2d, v22.4s, v16.4s
+  smaddl x4, w22, w9, x4
+  smlal v6.2d, v29.2s, v30.2s
+  ldr w17, [sp, #212]
+  smlal2 v3.2d, v22.4s, v30.4s
+  ldr w16, [x1, #140]
+  smlal v18.2d, v29.2s, v19.2s
+  smlal v5.2d, v17.2s, v16.2s
+  smaddl x24, w17, w8, x24
+  smlal2 v6.2d, v15.4s, v16.4s
+  smaddl x23, w17, w16, x23
+  smlal v3.2d, v17.2s, v30.2s
+  smaddl x7, w17, w13, x7
+  smlal2 v18.2d, v15.4s, v30.4s
+  smaddl x4, w17, w21, x4
+  smlal2 v5.2d, v17.4s, v0.4s
+  ldr w9, [sp, #208]
+  smlal v6.2d, v15.2s, v16.2s
+  ldr w22, [x1, #132]
+  smlal2 v3.2d, v17.4s, v16.4s
+  ldr w21, [x1, #124]
+  smlal v18.2d, v15.2s, v30.2s
+  smaddl x24, w9, w16, x24
+  smlal v5.2d, v9.2s, v0.2s
+  smaddl x23, w9, w22, x23
+  smlal2 v6.2d, v26.4s, v0.4s
+  smaddl x7, w9, w8, x7
+  smlal v3.2d, v9.2s, v16.2s
+  smaddl x4, w9, w13, x4
+  smlal2 v18.2d, v26.4s, v16.4s
+  smaddl x23, w19, w21, x23
+  smlal2 v5.2d, v9.4s, v8.4s
+  smaddl x24, w19, w22, x24
+  smlal v6.2d, v26.2s, v0.2s
+  smaddl x7, w19, w16, x7
+  smlal2 v3.2d, v9.4s, v0.4s
+  smaddl x4, w19, w8, x4
+  smlal v18.2d, v26.2s, v16.2s
+  smaddl x23, w14, w27, x23
+  ldr q7, [x1, #80]
+  smlal v5.2d, v7.2s, v8.2s
+  smaddl x24, w14, w21, x24
+  add v10.4s, v7.4s, v7.4s
+  smaddl x7, w14, w22, x7
+  smlal v5.2d, v24.2s, v28.s[3]
+  smaddl x4, w14, w16, x4
+  ext v30.16b, v10.16b, v10.16b, #8
+  smaddl x23, w28, w25, x23
+  smlal v3.2d, v10.2s, v0.2s
+  smaddl x24, w28, w27, x24
+  smlal2 v6.2d, v30.4s, v8.4s
+  smaddl x7, w28, w21, x7
+  smlal2 v18.2d, v30.4s, v0.4s
+  smaddl x4, w28, w22, x4
+  smlal2 v3.2d, v7.4s, v8.4s
+  ldr w16, [x1, #96]
+  smlal v18.2d, v30.2s, v0.2s
+  smlal2 v5.2d, v24.4s, v28.s[2]
+  smlal v5.2d, v25.2s, v28.s[1]
+  sub w8, w16, w5
+  smlal2 v5.2d, v25.4s, v28.s[0]
+  smaddl x23, w8, w5, x23
+  smlal v5.2d, v13.2s, v1.s[3]
+  add w14, w8, w8
+  smlal2 v5.2d, v13.4s, v1.s[2]
+  str w14, [sp, #384]
+  smlal v5.2d, v14.2s, v1.s[1]
+  smaddl x24, w14, w25, x24
+  smlal2 v5.2d, v14.4s, v1.s[0]
+  smaddl x7, w14, w27, x7
+  ldr q7, [x3, #48]
+  ldr w16, [x1, #104]
+  ssra v5.2d, v23.2d, #28
+  smaddl x4, w14, w21, x4
+  smlal v6.2d, v24.2s, v7.s[0]
+  smlal2 v6.2d, v24.4s, v28.s[3]
+  sub w5, w16, w25
+  smlal v6.2d, v25.2s, v28.s[2]
+  smaddl x7, w5, w25, x7
+  smlal2 v6.2d, v25.4s, v28.s[1]
+  add w8, w5, w5
+  smlal v6.2d, v13.2s, v28.s[0]
+  smaddl x4, w8, w27, x4
+  smlal2 v6.2d, v13.4s, v1.s[3]
+  smlal v6.2d, v14.2s, v1.s[2]
+  smlal2 v6.2d, v14.4s, v1.s[1]
+  smlal v6.2d, v2.2s, v1.s[0]
+  smlal v3.2d, v24.2s, v7.s[1]
+  smlal2 v3.2d, v24.4s, v7.s[0]
+  ldr q23, [x1, #192]
+  ssra v6.2d, v5.2d, #28
+  smlal v3.2d, v25.2s, v28.s[3]
+  rev64 v0.4s, v23.4s
+  smlal2 v3.2d, v25.4s, v28.s[2]
+  uzp1 v8.4s, v5.4s, v6.4s
+  bic v8.4s, #240, lsl #24
+  smlal v3.2d, v13.2s, v28.s[1]
+  str q8, [sp, #288]
+  smlal2 v3.2d, v13.4s, v28.s[0]
+  ldr q5, [x1, #208]
+  smlal v3.2d, v14.2s, v1.s[3]
+  smlal2 v3.2d, v14.4s, v1.s[2]
+  rev64 v8.4s, v5.4s
+  smlal v3.2d, v2.2s, v1.s[1]
+  smlal2 v3.2d, v2.4s, v1.s[0]
+  smlal v18.2d, v24.2s, v7.s[2]
+  smlal2 v18.2d, v24.4s, v7.s[1]
+  smlal v18.2d, v25.2s, v7.s[0]
+  ssra v3.2d, v6.2d, #28
+  mla v23.4s, v0.4s, v4.4s
+  smlal2 v18.2d, v25.4s, v28.s[3]
+  smlal v18.2d, v13.2s, v28.s[2]
+  smlal2 v18.2d, v13.4s, v28.s[1]
+  smlal v18.2d, v14.2s, v28.s[0]
+  mla v5.4s, v8.4s, v4.4s
+  smlal2 v18.2d, v14.4s, v1.s[3]
+  smlal v18.2d, v2.2s, v1.s[2]
+  smlal2 v18.2d, v2.4s, v1.s[1]
+  ldr q6, [sp, #192]
+  dup v4.2d, x23
+  dup v8.2d, x24
+  smlal v18.2d, v6.2s, v1.s[0]
+  smlal v4.2d, v20.2s, v23.2s
+  smlal2 v8.2d, v21.4s, v23.4s
+  dup v6.2d, x7
+  ssra v18.2d, v3.2d, #28
+  smlal v6.2d, v20.2s, v5.2s
+  smlal2 v4.2d, v20.4s, v27.4s
+  smlal v8.2d, v21.2s, v23.2s
+  uzp1 v0.4s, v3.4s, v18.4s
+  bic v0.4s, #240, lsl #24
+  smlal2 v6.2d, v20.4s, v23.4s
+  smull x16, w30, w15
+  str q0, [sp, #320]
+  dup v3.2d, x4
+  smlal v4.2d, v11.2s, v27.2s
+  smlal v3.2d, v21.2s, v5.2s
+  smaddl x16, w6, w26, x16
+  smlal2 v8.2d, v12.4s, v27.4s
+  smull x25, w6, w15
+  smlal v6.2d, v11.2s, v23.2s
+  smlal2 v3.2d, v12.4s, v23.4s
+  smaddl x16, w10, w12, x16
+  smlal2 v4.2d, v11.4s, v31.4s
+  smaddl x25, w10, w26, x25
+  smlal v8.2d, v12.2s, v27.2s
+  smlal2 v6.2d, v11.4s, v27.4s
+  smull x23, w10, w15
+  smlal v3.2d, v12.2s, v23.2s
+  smaddl x16, w20, w11, x16
+  smlal v4.2d, v22.2s, v31.2s
+  smaddl x25, w20, w12, x25
+  smlal2 v8.2d, v29.4s, v31.4s
+  smlal v6.2d, v22.2s, v27.2s
+  smaddl x23, w20, w26, x23
+  smlal2 v3.2d, v29.4s, v27.4s
+  smull x24, w20, w15
+  smlal2 v4.2d, v22.4s, v19.4s
+  smlal v8.2d, v29.2s, v31.2s
+  ldr w5, [sp, #152]
+  smlal2 v6.2d, v22.4s, v31.4s
+  ldr w7, [x1, #180]
+  smlal v3.2d, v29.2s, v27.2s
+  smlal v4.2d, v17.2s, v19.2s
+  smaddl x25, w5, w11, x25
+  smlal2 v8.2d, v15.4s, v19.4s
+  smaddl x16, w5, w7, x16
+  smlal v6.2d, v17.2s, v31.2s
+  smaddl x23, w5, w12, x23
+  smlal2 v3.2d, v15.4s, v31.4s
+  smaddl x24, w5, w26, x24
+  ldr q20, [sp, #256]
+  smlal v8.2d, v15.2s, v19.2s
+  ldr w4, [x1, #172]
+  smlal2 v6.2d, v17.4s, v19.4s
+  smlal2 v4.2d, v17.4s, v20.4s
+  smaddl x25, w17, w7, x25
+  smlal v3.2d, v15.2s, v31.2s
+  smaddl x16, w17, w4, x16
+  smlal v4.2d, v9.2s, v20.2s
+  smaddl x23, w17, w11, x23
+  smlal2 v8.2d, v26.4s, v20.4s
+  smaddl x24, w17, w12, x24
+  smlal v6.2d, v9.2s, v19.2s
+  ldr w30, [x1, #164]
+  smlal2 v3.2d, v26.4s, v19.4s
+  smlal2 v4.2d, v9.4s, v16.4s
+  smaddl x25, w9, w4, x25
+  smlal v8.2d, v26.2s, v20.2s
+  smaddl x16, w9, w30, x16
+  smlal2 v6.2d, v9.4s, v20.4s
+  smaddl x23, w9, w7, x23
+  smlal v3.2d, v26.2s, v19.2s
+  smaddl x24, w9, w11, x24
+  smlal v4.2d, v10.2s, v16.2s
+  smaddl x16, w19, w13, x16
+  smlal2 v8.2d, v30.4s, v16.4s
+  smaddl x25, w19, w30, x25
+  smlal v6.2d, v10.2s, v20.2s
+  smlal2 v3.2d, v30.4s, v20.4s
+  ldr q21, [sp, #272]
+  smlal v8.2d, v30.2s, v16.2s
+  smaddl x23, w19, w4, x23
+  smlal2 v6.2d, v10.4s, v16.4s
+  smaddl x24, w19, w7, x24
+  smlal2 v4.2d, v10.4s, v21.4s
+  ldr w6, [sp, #304]
+  smlal v3.2d, v30.2s, v20.2s
+  ldr w10, [x1, #148]
+  ldr q0, [x1, #96]
+  smlal v4.2d, v0.2s, v21.2s
+  smaddl x16, w6, w10, x16
+  add v19.4s, v0.4s, v0.4s
+  smaddl x25, w6, w13, x25
+  smlal v4.2d, v24.2s, v7.s[3]
+  smaddl x23, w6, w30, x23
+  ext v26.16b, v19.16b, v19.16b, #8
+  smaddl x24, w6, w4, x24
+  smlal v6.2d, v19.2s, v16.2s
+  ldr w20, [x1, #140]
+  smlal2 v8.2d, v26.4s, v21.4s
+  smaddl x25, w28, w10, x25
+  smlal2 v3.2d, v26.4s, v16.4s
+  smaddl x23, w28, w13, x23
+  smlal2 v6.2d, v0.4s, v21.4s
+  smaddl x16, w28, w20, x16
+  smlal v3.2d, v26.2s, v16.2s
+  smaddl x24, w28, w30, x24
+  smlal2 v4.2d, v24.4s, v7.s[2]
+  smaddl x16, w14, w22, x16
+  smlal v4.2d, v25.2s, v7.s[1]
+  smaddl x25, w14, w20, x25
+  smlal2 v4.2d, v25.4s, v7.s[0]
+  smlal v4.2d, v13.2s, v28.s[3]
+  smaddl x23, w14, w10, x23
+  smlal2 v4.2d, v13.4s, v28.s[2]
+  smaddl x24, w14, w13, x24
+  smlal v4.2d, v14.2s, v28.s[1]
+  smlal2 v4.2d, v14.4s, v28.s[0]
+  smaddl x16, w8, w21, x16
+  smlal v4.2d, v2.2s, v1.s[3]
+  smaddl x25, w8, w22, x25
+  smlal2 v4.2d, v2.4s, v1.s[2]
+  ldr q0, [sp, #192]
+  ldr q21, [x3, #64]
+  smlal v4.2d, v0.2s, v1.s[1]
+  smaddl x23, w8, w20, x23
+  smlal2 v4.2d, v0.4s, v1.s[0]
+  smaddl x24, w8, w10, x24
+  smlal v8.2d, v24.2s, v21.s[0]
+  ldr w13, [x1, #112]
+  smlal2 v8.2d, v24.4s, v7.s[3]
+  smlal v8.2d, v25.2s, v7.s[2]
+  ssra v4.2d, v18.2d, #28
+  sub w30, w13, w27
+  smlal2 v8.2d, v25.4s, v7.s[1]
+  smaddl x16, w30, w27, x16
+  smlal v8.2d, v13.2s, v7.s[0]
+  add w14, w30, w30
+  smlal2 v8.2d, v13.4s, v28.s[3]
+  smaddl x25, w14, w21, x25
+  smlal v8.2d, v14.2s, v28.s[2]
+  smaddl x23, w14, w22, x23
+  smlal2 v8.2d, v14.4s, v28.s[1]
+  smaddl x24, w14, w20, x24
+  smlal v8.2d, v2.2s, v28.s[0]
+  ldr w13, [x1, #120]
+  smlal2 v8.2d, v2.4s, v1.s[3]
+  smlal v8.2d, v0.2s, v1.s[2]
+  smlal2 v8.2d, v0.4s, v1.s[1]
+  sub w27, w13, w21
+  ldr q18, [sp, #176]
+  smlal v6.2d, v24.2s, v21.s[1]
+  smaddl x23, w27, w21, x23
+  smlal2 v6.2d, v24.4s, v21.s[0]
+  add w30, w27, w27
+  smlal v8.2d, v18.2s, v1.s[0]
+  smaddl x24, w30, w22, x24
+  smlal v6.2d, v25.2s, v7.s[3]
+  smlal2 v6.2d, v25.4s, v7.s[2]
+  smlal v6.2d, v13.2s, v7.s[1]
+  ssra v8.2d, v4.2d, #28
+  smlal2 v6.2d, v13.4s, v7.s[0]
+  smlal v6.2d, v14.2s, v28.s[3]
+  smlal2 v6.2d, v14.4s, v28.s[2]
+  uzp1 v16.4s, v4.4s, v8.4s
+  bic v16.4s, #240, lsl #24
+  smlal v6.2d, v2.2s, v28.s[1]
+  str q16, [sp, #368]
+  smlal2 v6.2d, v2.4s, v28.s[0]
+  smlal v6.2d, v0.2s, v1.s[3]
+  smlal2 v6.2d, v0.4s, v1.s[2]
+  smlal v6.2d, v18.2s, v1.s[1]
+  smlal2 v6.2d, v18.4s, v1.s[0]
+  smlal2 v3.2d, v24.4s, v21.s[1]
+  smlal v3.2d, v25.2s, v21.s[0]
+  smlal2 v3.2d, v25.4s, v7.s[3]
+  ssra v6.2d, v8.2d, #28
+  smlal v3.2d, v13.2s, v7.s[2]
+  smlal2 v3.2d, v13.4s, v7.s[1]
+  smlal v3.2d, v14.2s, v7.s[0]
+  xtn v4.2s, v6.2d
+  smlal2 v3.2d, v14.4s, v28.s[3]
+  shl v16.4s, v4.4s, #4
+  smlal v3.2d, v2.2s, v28.s[2]
+  sshr v26.4s, v16.4s, #4
+  smlal2 v3.2d, v2.4s, v28.s[1]
+  str q26, [sp, #400]
+  smlal v3.2d, v0.2s, v28.s[0]
+  smlal2 v3.2d, v0.4s, v1.s[3]
+  smlal v3.2d, v18.2s, v1.s[2]
+  smlal2 v3.2d, v18.4s, v1.s[1]
+  ldr q8, [sp, #160]
+  dup v4.2d, x16
+  dup v16.2d, x25
+  smlal v3.2d, v8.2s, v1.s[0]
+  smlal v4.2d, v11.2s, v5.2s
+  smlal2 v4.2d, v11.4s, v23.4s
+  smlal v16.2d, v12.2s, v5.2s
+  srsra v3.2d, v6.2d, #28
+  smlal v4.2d, v22.2s, v23.2s
+  smlal2 v16.2d, v29.4s, v23.4s
+  dup v24.2d, x23
+  smlal2 v4.2d, v22.4s, v27.4s
+  smlal v24.2d, v22.2s, v5.2s
+  smlal v16.2d, v29.2s, v23.2s
+  smlal2 v24.2d, v22.4s, v23.4s
+  dup v6.2d, x24
+  smlal v4.2d, v17.2s, v27.2s
+  smlal v6.2d, v29.2s, v5.2s
+  smlal2 v16.2d, v15.4s, v27.4s
+  smlal v24.2d, v17.2s, v23.2s
+  smlal2 v6.2d, v15.4s, v23.4s
+  smlal2 v4.2d, v17.4s, v31.4s
+  smlal v16.2d, v15.2s, v27.2s
+  smlal2 v24.2d, v17.4s, v27.4s
+  smlal v6.2d, v15.2s, v23.2s
+  smlal v4.2d, v9.2s, v31.2s
+  ext v11.16b, v9.16b, v9.16b, #8
+  smlal v24.2d, v9.2s, v27.2s
+  smull x16, w5, w15
+  smlal2 v16.2d, v11.4s, v31.4s
+  smaddl x16, w17, w26, x16
+  smlal2 v6.2d, v11.4s, v27.4s
+  ldr q12, [sp, #336]
+  smlal v16.2d, v11.2s, v31.2s
+  smull x13, w17, w15
+  smlal2 v24.2d, v9.4s, v31.4s
+  smaddl x16, w9, w12, x16
+  smlal2 v4.2d, v9.4s, v12.4s
+  smaddl x13, w9, w26, x13
+  smlal v6.2d, v11.2s, v27.2s
+  smull x21, w9, w15
+  smlal v4.2d, v10.2s, v12.2s
+  smaddl x16, w19, w11, x16
+  smlal2 v16.2d, v30.4s, v12.4s
+  smlal v24.2d, v10.2s, v31.2s
+  smaddl x13, w19, w12, x13
+  smlal2 v6.2d, v30.4s, v31.4s
+  smaddl x21, w19, w26, x21
+  smlal2 v4.2d, v10.4s, v20.4s
+  smlal v16.2d, v30.2s, v12.2s
+  smull x25, w19, w15
+  smlal2 v24.2d, v10.4s, v12.4s
+  smaddl x16, w6, w7, x16
+  smlal v6.2d, v30.2s, v31.2s
+  smlal v4.2d, v19.2s, v20.2s
+  smaddl x13, w6, w11, x13
+  ext v22.16b, v19.16b, v19.16b, #8
+  smaddl x21, w6, w12, x21
+  smlal v24.2d, v19.2s, v12.2s
+  smaddl x25, w6, w26, x25
+  smlal2 v16.2d, v22.4s, v20.4s
+  smlal2 v6.2d, v22.4s, v12.4s
+  ldr q29, [sp, #352]
+  smlal v16.2d, v22.2s, v20.2s
+  smaddl x16, w28, w4, x16
+  smlal2 v24.2d, v19.4s, v20.4s
+  smaddl x13, w28, w7, x13
+  smlal2 v4.2d, v19.4s, v29.4s
+  smaddl x21, w28, w11, x21
+  smlal v6.2d, v22.2s, v12.2s
+  smaddl x25, w28, w12, x25
+  ldr q26, [x1, #112]
+  smlal v4.2d, v26.2s, v29.2s
+  ldr w27, [sp, #384]
+  add v10.4s, v26.4s, v26.4s
+  ldr w23, [x1, #164]
+  smlal v4.2d, v25.2s, v21.s[1]
+  ext v27.16b, v10.16b, v10.16b, #8
+  smaddl x13, w27, w4, x13
+  smlal v24.2d, v10.2s, v20.2s
+  smaddl x16, w27, w23, x16
+  smlal2 v16.2d, v27.4s, v29.4s
+  smaddl x21, w27, w7, x21
+  smlal2 v6.2d, v27.4s, v20.4s
+  smaddl x25, w27, w11, x25
+  smlal2 v24.2d, v26.4s, v29.4s
+  ldr w24, [x1, #156]
+  smlal v6.2d, v27.2s, v20.2s
+  smaddl x13, w8, w23, x13
+  smlal2 v4.2d, v25.4s, v21.s[0]
+  smaddl x21, w8, w4, x21
+  smlal v4.2d, v13.2s, v7.s[3]
+  smaddl x16, w8, w24, x16
+  smlal2 v4.2d, v13.4s, v7.s[2]
+  smaddl x25, w8, w7, x25
+  smlal v4.2d, v14.2s, v7.s[1]
+  smaddl x16, w14, w10, x16
+  smlal2 v4.2d, v14.4s, v7.s[0]
+  smaddl x13, w14, w24, x13
+  smlal v4.2d, v2.2s, v28.s[3]
+  smaddl x21, w14, w23, x21
+  smlal2 v4.2d, v2.4s, v28.s[2]
+  smaddl x25, w14, w4, x25
+  smlal v4.2d, v0.2s, v28.s[1]
+  smlal2 v4.2d, v0.4s, v28.s[0]
+  smaddl x16, w30, w20, x16
+  smlal v4.2d, v18.2s, v1.s[3]
+  smaddl x13, w30, w10, x13
+  smlal2 v4.2d, v18.4s, v1.s[2]
+  smlal v4.2d, v8.2s, v1.s[1]
+  smaddl x21, w30, w24, x21
+  smlal2 v4.2d, v8.4s, v1.s[0]
+  smaddl x25, w30, w23, x25
+  smlal2 v16.2d, v25.4s, v21.s[1]
+  ldr w5, [x1, #128]
+  smlal v16.2d, v13.2s, v21.s[0]
+  smlal2 v16.2d, v13.4s, v7.s[3]
+  srsra v4.2d, v3.2d, #28
+  sub w17, w5, w22
+  smlal v16.2d, v14.2s, v7.s[2]
+  smaddl x16, w17, w22, x16
+  smlal2 v16.2d, v14.4s, v7.s[1]
+  add w9, w17, w17
+  smlal v16.2d, v2.2s, v7.s[0]
+  smaddl x13, w9, w20, x13
+  uzp1 v26.4s, v3.4s, v4.4s
+  smaddl x21, w9, w10, x21
+  smlal2 v16.2d, v2.4s, v28.s[3]
+  shl v29.4s, v26.4s, #4
+  smaddl x25, w9, w24, x25
+  smlal v16.2d, v0.2s, v28.s[2]
+  ldr w19, [x1, #136]
+  sshr v20.4s, v29.4s, #4
+  smlal2 v16.2d, v0.4s, v28.s[1]
+  str q20, [x0, #0]
+  sub w5, w19, w20
+  smlal v16.2d, v18.2s, v28.s[0]
+  smaddl x21, w5, w20, x21
+  smlal2 v16.2d, v18.4s, v1.s[3]
+  add w22, w5, w5
+  smlal v16.2d, v8.2s, v1.s[2]
+  smaddl x25, w22, w10, x25
+  smlal2 v16.2d, v8.4s, v1.s[1]
+  ldr q3, [sp, #240]
+  smlal v24.2d, v13.2s, v21.s[1]
+  smlal2 v24.2d, v13.4s, v21.s[0]
+  smlal v16.2d, v3.2s, v1.s[0]
+  smlal v24.2d, v14.2s, v7.s[3]
+  smlal2 v24.2d, v14.4s, v7.s[2]
+  smlal v24.2d, v2.2s, v7.s[1]
+  srsra v16.2d, v4.2d, #28
+  smlal2 v24.2d, v2.4s, v7.s[0]
+  smlal v24.2d, v0.2s, v28.s[3]
+  smlal2 v24.2d, v0.4s, v28.s[2]
+  smlal v24.2d, v18.2s, v28.s[1]
+  smlal2 v24.2d, v18.4s, v28.s[0]
+  smlal v24.2d, v8.2s, v1.s[3]
+  smlal2 v24.2d, v8.4s, v1.s[2]
+  smlal v24.2d, v3.2s, v1.s[1]
+  smlal2 v24.2d, v3.4s, v1.s[0]
+  smlal2 v6.2d, v13.4s, v21.s[1]
+  smlal v6.2d, v14.2s, v21.s[0]
+  smlal2 v6.2d, v14.4s, v7.s[3]
+  srsra v24.2d, v16.2d, #28
+  smlal v6.2d, v2.2s, v7.s[2]
+  smlal2 v6.2d, v2.4s, v7.s[1]
+  smlal v6.2d, v0.2s, v7.s[0]
+  uzp1 v26.4s, v16.4s, v24.4s
+  smlal2 v6.2d, v0.4s, v28.s[3]
+  shl v29.4s, v26.4s, #4
+  smlal v6.2d, v18.2s, v28.s[2]
+  sshr v20.4s, v29.4s, #4
+  smlal2 v6.2d, v18.4s, v28.s[1]
+  str q20, [x0, #16]
+  smlal v6.2d, v8.2s, v28.s[0]
+  smlal2 v6.2d, v8.4s, v1.s[3]
+  smlal v6.2d, v3.2s, v1.s[2]
+  smlal2 v6.2d, v3.4s, v1.s[1]
+  ldr q25, [sp, #224]
+  dup v4.2d, x16
+  dup v16.2d, x13
+  smlal v6.2d, v25.2s, v1.s[0]
+  smlal v4.2d, v17.2s, v5.2s
+  smlal2 v4.2d, v17.4s, v23.4s
+  smlal v16.2d, v15.2s, v5.2s
+  srsra v6.2d, v24.2d, #28
+  smlal v4.2d, v9.2s, v23.2s
+  smlal2 v16.2d, v11.4s, v23.4s
+  dup v26.2d, x21
+  ldr q29, [sp, #416]
+  smlal v26.2d, v9.2s, v5.2s
+  smlal v16.2d, v11.2s, v23.2s
+  smlal2 v4.2d, v9.4s, v29.4s
+  smlal2 v26.2d, v9.4s, v23.4s
+  dup v20.2d, x25
+  ldr q13, [x1, #80]
+  smlal v20.2d, v11.2s, v5.2s
+  smlal2 v16.2d, v30.4s, v29.4s
+  add v24.4s, v13.4s, v13.4s
+  smlal2 v20.2d, v30.4s, v23.4s
+  smlal v4.2d, v24.2s, v29.2s
+  smlal v26.2d, v24.2s, v23.2s
+  smlal2 v4.2d, v24.4s, v31.4s
+  smlal v16.2d, v30.2s, v29.2s
+  smlal2 v26.2d, v24.4s, v29.4s
+  smlal v20.2d, v30.2s, v23.2s
+  smlal v4.2d, v19.2s, v31.2s
+  smlal2 v16.2d, v22.4s, v31.4s
+  smlal v26.2d, v19.2s, v29.2s
+  smull x17, w6, w15
+  smlal2 v20.2d, v22.4s, v29.4s
+  smlal2 v4.2d, v19.4s, v12.4s
+  smaddl x17, w28, w26, x17
+  smlal v16.2d, v22.2s, v31.2s
+  smull x16, w28, w15
+  smlal2 v26.2d, v19.4s, v31.4s
+  smlal v20.2d, v22.2s, v29.2s
+  smaddl x17, w27, w12, x17
+  smlal v4.2d, v10.2s, v12.2s
+  smaddl x16, w27, w26, x16
+  smlal2 v16.2d, v27.4s, v12.4s
+  smull x19, w27, w15
+  smlal v26.2d, v10.2s, v31.2s
+  smlal2 v20.2d, v27.4s, v31.4s
+  ldr q17, [sp, #256]
+  smlal v16.2d, v27.2s, v12.2s
+  smaddl x17, w8, w11, x17
+  smlal2 v26.2d, v10.4s, v12.4s
+  smaddl x16, w8, w12, x16
+  smlal2 v4.2d, v10.4s, v17.4s
+  smaddl x19, w8, w26, x19
+  smlal v20.2d, v27.2s, v31.2s
+  smull x20, w8, w15
+  ldr q15, [x1, #128]
+  smlal v4.2d, v15.2s, v17.2s
+  smaddl x17, w14, w7, x17
+  add v9.4s, v15.4s, v15.4s
+  smaddl x16, w14, w11, x16
+  smlal v4.2d, v14.2s, v21.s[1]
+  smaddl x19, w14, w12, x19
+  ext v11.16b, v9.16b, v9.16b, #8
+  smlal v26.2d, v9.2s, v12.2s
+  smaddl x20, w14, w26, x20
+  smlal2 v16.2d, v11.4s, v17.4s
+  smaddl x17, w30, w4, x17
+  smlal2 v20.2d, v11.4s, v12.4s
+  smlal2 v26.2d, v15.4s, v17.4s
+  smaddl x16, w30, w7, x16
+  smlal v20.2d, v11.2s, v12.2s
+  smaddl x19, w30, w11, x19
+  smlal2 v4.2d, v14.4s, v21.s[0]
+  smlal v4.2d, v2.2s, v7.s[3]
+  smaddl x20, w30, w12, x20
+  smlal2 v4.2d, v2.4s, v7.s[2]
+  smaddl x17, w9, w23, x17
+  smlal v4.2d, v0.2s, v7.s[1]
+  smaddl x16, w9, w4, x16
+  smlal2 v4.2d, v0.4s, v7.s[0]
+  smlal v4.2d, v18.2s, v28.s[3]
+  smaddl x19, w9, w7, x19
+  smlal2 v4.2d, v18.4s, v28.s[2]
+  smaddl x20, w9, w11, x20
+  smlal v4.2d, v8.2s, v28.s[1]
+  smlal2 v4.2d, v8.4s, v28.s[0]
+  smaddl x17, w22, w24, x17
+  smlal v4.2d, v3.2s, v1.s[3]
+  smaddl x16, w22, w23, x16
+  smlal2 v4.2d, v3.4s, v1.s[2]
+  smlal v4.2d, v25.2s, v1.s[1]
+  smaddl x19, w22, w4, x19
+  smlal2 v4.2d, v25.4s, v1.s[0]
+  smaddl x20, w22, w7, x20
+  smlal2 v16.2d, v14.4s, v21.s[1]
+  ldr w13, [x1, #144]
+  smlal v16.2d, v2.2s, v21.s[0]
+  smlal2 v16.2d, v2.4s, v7.s[3]
+  srsra v4.2d, v6.2d, #28
+  sub w5, w13, w10
+  smlal v16.2d, v0.2s, v7.s[2]
+  smaddl x17, w5, w10, x17
+  smlal2 v16.2d, v0.4s, v7.s[1]
+  add w21, w5, w5
+  smlal v16.2d, v18.2s, v7.s[0]
+  smaddl x16, w21, w24, x16
+  uzp1 v13.4s, v6.4s, v4.4s
+  smaddl x19, w21, w23, x19
+  smlal2 v16.2d, v18.4s, v28.s[3]
+  shl v17.4s, v13.4s, #4
+  smaddl x20, w21, w4, x20
+  smlal v16.2d, v8.2s, v28.s[2]
+  ldr w25, [x1, #152]
+  sshr v15.4s, v17.4s, #4
+  smlal2 v16.2d, v8.4s, v28.s[1]
+  str q15, [x0, #32]
+  sub w6, w25, w24
+  smlal v16.2d, v3.2s, v28.s[0]
+  smaddl x19, w6, w24, x19
+  smlal2 v16.2d, v3.4s, v1.s[3]
+  add w28, w6, w6
+  smlal v16.2d, v25.2s, v1.s[2]
+  smaddl x20, w28, w23, x20
+  smlal2 v16.2d, v25.4s, v1.s[1]
+  ldr q6, [sp, #288]
+  smlal v26.2d, v2.2s, v21.s[1]
+  smlal2 v26.2d, v2.4s, v21.s[0]
+  smlal v16.2d, v6.2s, v1.s[0]
+  smlal v26.2d, v0.2s, v7.s[3]
+  smlal2 v26.2d, v0.4s, v7.s[2]
+  smlal v26.2d, v18.2s, v7.s[1]
+  srsra v16.2d, v4.2d, #28
+  smlal2 v26.2d, v18.4s, v7.s[0]
+  smlal v26.2d, v8.2s, v28.s[3]
+  smlal2 v26.2d, v8.4s, v28.s[2]
+  smlal v26.2d, v3.2s, v28.s[1]
+  smlal2 v26.2d, v3.4s, v28.s[0]
+  smlal v26.2d, v25.2s, v1.s[3]
+  smlal2 v26.2d, v25.4s, v1.s[2]
+  smlal v26.2d, v6.2s, v1.s[1]
+  smlal2 v26.2d, v6.4s, v1.s[0]
+  smlal2 v20.2d, v2.4s, v21.s[1]
+  smlal v20.2d, v0.2s, v21.s[0]
+  smlal2 v20.2d, v0.4s, v7.s[3]
+  srsra v26.2d, v16.2d, #28
+  smlal v20.2d, v18.2s, v7.s[2]
+  smlal2 v20.2d, v18.4s, v7.s[1]
+  smlal v20.2d, v8.2s, v7.s[0]
+  uzp1 v13.4s, v16.4s, v26.4s
+  smlal2 v20.2d, v8.4s, v28.s[3]
+  shl v17.4s, v13.4s, #4
+  smlal v20.2d, v3.2s, v28.s[2]
+  sshr v15.4s, v17.4s, #4
+  smlal2 v20.2d, v3.4s, v28.s[1]
+  str q15, [x0, #48]
+  smlal v20.2d, v25.2s, v28.s[0]
+  smlal2 v20.2d, v25.4s, v1.s[3]
+  smlal v20.2d, v6.2s, v1.s[2]
+  smlal2 v20.2d, v6.4s, v1.s[1]
+  ldr q14, [sp, #320]
+  dup v4.2d, x17
+  dup v16.2d, x16
+  smlal v20.2d, v14.2s, v1.s[0]
+  smlal v4.2d, v24.2s, v5.2s
+  smlal2 v4.2d, v24.4s, v23.4s
+  smlal v16.2d, v30.2s, v5.2s
+  srsra v20.2d, v26.2d, #28
+  smlal v4.2d, v19.2s, v23.2s
+  smlal2 v16.2d, v22.4s, v23.4s
+  dup v13.2d, x19
+  smlal2 v4.2d, v19.4s, v29.4s
+  smlal v13.2d, v19.2s, v5.2s
+  smlal v16.2d, v22.2s, v23.2s
+  smlal2 v13.2d, v19.4s, v23.4s
+  dup v17.2d, x20
+  smlal v4.2d, v10.2s, v29.2s
+  smlal v17.2d, v22.2s, v5.2s
+  smlal2 v16.2d, v27.4s, v29.4s
+  smlal v13.2d, v10.2s, v23.2s
+  smlal2 v17.2d, v27.4s, v23.4s
+  smlal2 v4.2d, v10.4s, v31.4s
+  smlal v16.2d, v27.2s, v29.2s
+  smlal2 v13.2d, v10.4s, v29.4s
+  smlal v17.2d, v27.2s, v23.2s
+  smlal v4.2d, v9.2s, v31.2s
+  smlal2 v16.2d, v11.4s, v31.4s
+  smlal v13.2d, v9.2s, v29.2s
+  smlal2 v17.2d, v11.4s, v29.4s
+  smlal2 v4.2d, v9.4s, v12.4s
+  smlal v16.2d, v11.2s, v31.2s
+  smlal2 v13.2d, v9.4s, v31.4s
+  smull x27, w14, w15
+  smlal v17.2d, v11.2s, v29.2s
+  smaddl x27, w30, w26, x27
+  ldr q15, [x1, #144]
+  ldr q22, [sp, #368]
+  smlal v4.2d, v15.2s, v12.2s
+  smull x8, w30, w15
+  add v2.4s, v15.4s, v15.4s
+  smaddl x27, w9, w12, x27
+  smlal v4.2d, v0.2s, v21.s[1]
+  smaddl x8, w9, w26, x8
+  ext v26.16b, v2.16b, v2.16b, #8
+  smull x13, w9, w15
+  smlal v13.2d, v2.2s, v31.2s
+  smaddl x27, w22, w11, x27
+  smlal2 v16.2d, v26.4s, v12.4s
+  smlal2 v17.2d, v26.4s, v31.4s
+  smaddl x8, w22, w12, x8
+  smlal2 v13.2d, v15.4s, v12.4s
+  smaddl x13, w22, w26, x13
+  smlal v17.2d, v26.2s, v31.2s
+  smlal2 v4.2d, v0.4s, v21.s[0]
+  smull x10, w22, w15
+  smlal v4.2d, v18.2s, v7.s[3]
+  smaddl x27, w21, w7, x27
+  smlal2 v4.2d, v18.4s, v7.s[2]
+  smaddl x8, w21, w11, x8
+  smlal v4.2d, v8.2s, v7.s[1]
+  smlal2 v4.2d, v8.4s, v7.s[0]
+  smaddl x13, w21, w12, x13
+  smlal v4.2d, v3.2s, v28.s[3]
+  smaddl x10, w21, w26, x10
+  smlal2 v4.2d, v3.4s, v28.s[2]
+  smlal v4.2d, v25.2s, v28.s[1]
+  smaddl x27, w28, w4, x27
+  smlal2 v4.2d, v25.4s, v28.s[0]
+  smaddl x8, w28, w7, x8
+  smlal v4.2d, v6.2s, v1.s[3]
+  smlal2 v4.2d, v6.4s, v1.s[2]
+  smaddl x13, w28, w11, x13
+  smlal v4.2d, v14.2s, v1.s[1]
+  smaddl x10, w28, w12, x10
+  smlal2 v4.2d, v14.4s, v1.s[0]
+  ldr w5, [x1, #160]
+  smlal2 v16.2d, v0.4s, v21.s[1]
+  smlal v16.2d, v18.2s, v21.s[0]
+  smlal2 v16.2d, v18.4s, v7.s[3]
+  sub w17, w5, w23
+  srsra v4.2d, v20.2d, #28
+  smaddl x27, w17, w23, x27
+  smlal v16.2d, v8.2s, v7.s[2]
+  add w25, w17, w17
+  smlal2 v16.2d, v8.4s, v7.s[1]
+  smaddl x8, w25, w4, x8
+  smlal v16.2d, v3.2s, v7.s[0]
+  smaddl x13, w25, w7, x13
+  uzp1 v24.4s, v20.4s, v4.4s
+  smlal2 v16.2d, v3.4s, v28.s[3]
+  smaddl x10, w25, w11, x10
+  shl v30.4s, v24.4s, #4
+  ldr w24, [x1, #168]
+  smlal v16.2d, v25.2s, v28.s[2]
+  sshr v19.4s, v30.4s, #4
+  smlal2 v16.2d, v25.4s, v28.s[1]
+  sub w16, w24, w4
+  str q19, [x0, #64]
+  smlal v16.2d, v6.2s, v28.s[0]
+  smaddl x13, w16, w4, x13
+  smlal2 v16.2d, v6.4s, v1.s[3]
+  add w6, w16, w16
+  smlal v16.2d, v14.2s, v1.s[2]
+  smaddl x10, w6, w7, x10
+  smlal2 v16.2d, v14.4s, v1.s[1]
+  smlal v16.2d, v22.2s, v1.s[0]
+  smlal v13.2d, v18.2s, v21.s[1]
+  smlal2 v13.2d, v18.4s, v21.s[0]
+  smlal v13.2d, v8.2s, v7.s[3]
+  srsra v16.2d, v4.2d, #28
+  smlal2 v13.2d, v8.4s, v7.s[2]
+  smlal v13.2d, v3.2s, v7.s[1]
+  smlal2 v13.2d, v3.4s, v7.s[0]
+  smlal v13.2d, v25.2s, v28.s[3]
+  smlal2 v13.2d, v25.4s, v28.s[2]
+  smlal v13.2d, v6.2s, v28.s[1]
+  smlal2 v13.2d, v6.4s, v28.s[0]
+  smlal v13.2d, v14.2s, v1.s[3]
+  smlal2 v13.2d, v14.4s, v1.s[2]
+  smlal v13.2d, v22.2s, v1.s[1]
+  smlal2 v13.2d, v22.4s, v1.s[0]
+  smlal2 v17.2d, v18.4s, v21.s[1]
+  smlal v17.2d, v8.2s, v21.s[0]
+  smlal2 v17.2d, v8.4s, v7.s[3]
+  srsra v13.2d, v16.2d, #28
+  smlal v17.2d, v3.2s, v7.s[2]
+  smlal2 v17.2d, v3.4s, v7.s[1]
+  smlal v17.2d, v25.2s, v7.s[0]
+  uzp1 v12.4s, v16.4s, v13.4s
+  smlal2 v17.2d, v25.4s, v28.s[3]
+  shl v15.4s, v12.4s, #4
+  smlal v17.2d, v6.2s, v28.s[2]
+  sshr v20.4s, v15.4s, #4
+  smlal2 v17.2d, v6.4s, v28.s[1]
+  str q20, [x0, #80]
+  smlal v17.2d, v14.2s, v28.s[0]
+  smlal2 v17.2d, v14.4s, v1.s[3]
+  smlal v17.2d, v22.2s, v1.s[2]
+  smlal2 v17.2d, v22.4s, v1.s[1]
+  ldr q24, [sp, #400]
+  dup v30.2d, x27
+  dup v19.2d, x8
+  smlal v17.2d, v24.2s, v1.s[0]
+  smlal v30.2d, v10.2s, v5.2s
+  smlal2 v30.2d, v10.4s, v23.4s
+  smlal v19.2d, v27.2s, v5.2s
+  srsra v17.2d, v13.2d, #28
+  smlal v30.2d, v9.2s, v23.2s
+  smlal2 v19.2d, v11.4s, v23.4s
+  dup v0.2d, x13
+  smlal2 v30.2d, v9.4s, v29.4s
+  smlal v0.2d, v9.2s, v5.2s
+  smlal v19.2d, v11.2s, v23.2s
+  smlal2 v0.2d, v9.4s, v23.4s
+  dup v4.2d, x10
+  smlal v30.2d, v2.2s, v29.2s
+  smlal v4.2d, v11.2s, v5.2s
+  smlal2 v19.2d, v26.4s, v29.4s
+  smlal v0.2d, v2.2s, v23.2s
+  smlal2 v4.2d, v26.4s, v23.4s
+  smlal2 v30.2d, v2.4s, v31.4s
+  smlal v19.2d, v26.2s, v29.2s
+  smlal2 v0.2d, v2.4s, v29.4s
+  smull x19, w21, w15
+  smlal v4.2d, v26.2s, v23.2s
+  ldr q16, [x1, #160]
+  smlal v30.2d, v16.2s, v31.2s
+  smaddl x19, w28, w26, x19
+  add v12.4s, v16.4s, v16.4s
+  smull x20, w28, w15
+  smlal v30.2d, v8.2s, v21.s[1]
+  smaddl x19, w25, w12, x19
+  ext v15.16b, v12.16b, v12.16b, #8
+  smaddl x20, w25, w26, x20
+  smlal v0.2d, v12.2s, v29.2s
+  smull x14, w25, w15
+  smlal2 v19.2d, v15.4s, v31.4s
+  smlal2 v4.2d, v15.4s, v29.4s
+  smaddl x19, w6, w11, x19
+  smlal2 v0.2d, v16.4s, v31.4s
+  smaddl x20, w6, w12, x20
+  smlal v4.2d, v15.2s, v29.2s
+  smlal2 v30.2d, v8.4s, v21.s[0]
+  smaddl x14, w6, w26, x14
+  smlal v30.2d, v3.2s, v7.s[3]
+  smull x30, w6, w15
+  smlal2 v30.2d, v3.4s, v7.s[2]
+  ldr w9, [x1, #176]
+  smlal v30.2d, v25.2s, v7.s[1]
+  smlal2 v30.2d, v25.4s, v7.s[0]
+  smlal v30.2d, v6.2s, v28.s[3]
+  sub w22, w9, w7
+  smlal2 v30.2d, v6.4s, v28.s[2]
+  smaddl x19, w22, w7, x19
+  smlal v30.2d, v14.2s, v28.s[1]
+  add w5, w22, w22
+  smlal2 v30.2d, v14.4s, v28.s[0]
+  smaddl x20, w5, w11, x20
+  smlal v30.2d, v22.2s, v1.s[3]
+  smaddl x14, w5, w12, x14
+  smlal2 v30.2d, v22.4s, v1.s[2]
+  smaddl x30, w5, w26, x30
+  smlal v30.2d, v24.2s, v1.s[1]
+  ldr w23, [x1, #184]
+  smlal2 v19.2d, v8.4s, v21.s[1]
+  smlal v19.2d, v3.2s, v21.s[0]
+  smlal2 v19.2d, v3.4s, v7.s[3]
+  sub w17, w23, w11
+  srsra v30.2d, v17.2d, #28
+  smaddl x14, w17, w11, x14
+  smlal v19.2d, v25.2s, v7.s[2]
+  add w27, w17, w17
+  smlal2 v19.2d, v25.4s, v7.s[1]
+  smaddl x30, w27, w12, x30
+  smlal v19.2d, v6.2s, v7.s[0]
+  uzp1 v20.4s, v17.4s, v30.4s
+  smlal2 v19.2d, v6.4s, v28.s[3]
+  shl v18.4s, v20.4s, #4
+  smlal v19.2d, v14.2s, v28.s[2]
+  sshr v13.4s, v18.4s, #4
+  smlal2 v19.2d, v14.4s, v28.s[1]
+  str q13, [x0, #96]
+  smlal v19.2d, v22.2s, v28.s[0]
+  smlal2 v19.2d, v22.4s, v1.s[3]
+  smlal v19.2d, v24.2s, v1.s[2]
+  smlal v0.2d, v3.2s, v21.s[1]
+  smlal2 v0.2d, v3.4s, v21.s[0]
+  smlal v0.2d, v25.2s, v7.s[3]
+  srsra v19.2d, v30.2d, #28
+  smlal2 v0.2d, v25.4s, v7.s[2]
+  smlal v0.2d, v6.2s, v7.s[1]
+  smlal2 v0.2d, v6.4s, v7.s[0]
+  smlal v0.2d, v14.2s, v28.s[3]
+  smlal2 v0.2d, v14.4s, v28.s[2]
+  smlal v0.2d, v22.2s, v28.s[1]
+  smlal2 v0.2d, v22.4s, v28.s[0]
+  smlal v0.2d, v24.2s, v1.s[3]
+  smlal2 v4.2d, v3.4s, v21.s[1]
+  smlal v4.2d, v25.2s, v21.s[0]
+  smlal2 v4.2d, v25.4s, v7.s[3]
+  srsra v0.2d, v19.2d, #28
+  smlal v4.2d, v6.2s, v7.s[2]
+  smlal2 v4.2d, v6.4s, v7.s[1]
+  smlal v4.2d, v14.2s, v7.s[0]
+  uzp1 v10.4s, v19.4s, v0.4s
+  smlal2 v4.2d, v14.4s, v28.s[3]
+  shl v27.4s, v10.4s, #4
+  smlal v4.2d, v22.2s, v28.s[2]
+  sshr v9.4s, v27.4s, #4
+  smlal2 v4.2d, v22.4s, v28.s[1]
+  str q9, [x0, #112]
+  smlal v4.2d, v24.2s, v28.s[0]
+  dup v11.2d, x19
+  dup v16.2d, x20
+  smlal v11.2d, v2.2s, v5.2s
+  srsra v4.2d, v0.2d, #28
+  smlal2 v11.2d, v2.4s, v23.4s
+  smlal v16.2d, v26.2s, v5.2s
+  smlal v11.2d, v12.2s, v23.2s
+  smlal2 v16.2d, v15.4s, v23.4s
+  dup v31.2d, x14
+  smlal2 v11.2d, v12.4s, v29.4s
+  smull x24, w5, w15
+  smlal v31.2d, v12.2s, v5.2s
+  smaddl x24, w27, w26, x24
+  smlal v16.2d, v15.2s, v23.2s
+  smull x4, w27, w15
+  smlal2 v31.2d, v12.4s, v23.4s
+  dup v17.2d, x30
+  ldr w8, [x1, #192]
+  ldr q20, [x1, #176]
+  smlal v17.2d, v15.2s, v5.2s
+  sub w16, w8, w12
+  smaddl x24, w16, w12, x24
+  smlal v11.2d, v20.2s, v29.2s
+  add w13, w16, w16
+  add v18.4s, v20.4s, v20.4s
+  smaddl x4, w13, w26, x4
+  smlal v11.2d, v25.2s, v21.s[1]
+  ext v13.16b, v18.16b, v18.16b, #8
+  smull x10, w13, w15
+  smlal v31.2d, v18.2s, v23.2s
+  ldr w21, [x1, #200]
+  smlal2 v16.2d, v13.4s, v29.4s
+  smlal2 v17.2d, v13.4s, v23.4s
+  smlal2 v31.2d, v20.4s, v29.4s
+  sub w28, w21, w26
+  smlal v17.2d, v13.2s, v23.2s
+  smaddl x10, w28, w26, x10
+  smlal2 v11.2d, v25.4s, v21.s[0]
+  add w25, w28, w28
+  smlal v11.2d, v6.2s, v7.s[3]
+  smull x6, w25, w15
+  smlal2 v11.2d, v6.4s, v7.s[2]
+  smlal v11.2d, v14.2s, v7.s[1]
+  smlal2 v11.2d, v14.4s, v7.s[0]
+  smlal v11.2d, v22.2s, v28.s[3]
+  smlal2 v11.2d, v22.4s, v28.s[2]
+  smlal v11.2d, v24.2s, v28.s[1]
+  smlal2 v16.2d, v25.4s, v21.s[1]
+  smlal v16.2d, v6.2s, v21.s[0]
+  smlal2 v16.2d, v6.4s, v7.s[3]
+  srsra v11.2d, v4.2d, #28
+  smlal v16.2d, v14.2s, v7.s[2]
+  smlal2 v16.2d, v14.4s, v7.s[1]
+  smlal v16.2d, v22.2s, v7.s[0]
+  uzp1 v8.4s, v4.4s, v11.4s
+  smlal2 v16.2d, v22.4s, v28.s[3]
+  shl v30.4s, v8.4s, #4
+  smlal v16.2d, v24.2s, v28.s[2]
+  sshr v1.4s, v30.4s, #4
+  smlal v31.2d, v6.2s, v21.s[1]
+  str q1, [x0, #128]
+  srsra v16.2d, v11.2d, #28
+  smlal2 v31.2d, v6.4s, v21.s[0]
+  smlal v31.2d, v14.2s, v7.s[3]
+  smlal2 v31.2d, v14.4s, v7.s[2]
+  smlal v31.2d, v22.2s, v7.s[1]
+  smlal2 v31.2d, v22.4s, v7.s[0]
+  smlal v31.2d, v24.2s, v28.s[3]
+  smlal2 v17.2d, v6.4s, v21.s[1]
+  ldr w9, [x1, #208]
+  smlal v17.2d, v14.2s, v21.s[0]
+  smlal2 v17.2d, v14.4s, v7.s[3]
+  srsra v31.2d, v16.2d, #28
+  sub w7, w9, w15
+  smlal v17.2d, v22.2s, v7.s[2]
+  smull x22, w7, w15
+  smlal2 v17.2d, v22.4s, v7.s[1]
+  smlal v17.2d, v24.2s, v7.s[0]
+  uzp1 v19.4s, v16.4s, v31.4s
+  dup v9.2d, x24
+  shl v10.4s, v19.4s, #4
+  srsra v17.2d, v31.2d, #28
+  sshr v27.4s, v10.4s, #4
+  smlal v9.2d, v18.2s, v5.2s
+  str q27, [x0, #144]
+  smlal2 v9.2d, v18.4s, v23.4s
+  dup v3.2d, x4
+  ldr q0, [x1, #192]
+  smlal v3.2d, v13.2s, v5.2s
+  dup v12.2d, x10
+  smlal v9.2d, v0.2s, v23.2s
+  add v2.4s, v0.4s, v0.4s
+  dup v15.2d, x6
+  ext v26.16b, v2.16b, v2.16b, #8
+  smlal v12.2d, v2.2s, v5.2s
+  ldp x19, x20, [sp, #64]
+  smlal2 v3.2d, v26.4s, v23.4s
+  ldp x23, x24, [sp, #96]
+  smlal2 v12.2d, v0.4s, v23.4s
+  ldp x25, x26, [sp, #112]
+  smlal v15.2d, v26.2s, v5.2s
+  ldp x27, x28, [sp, #128]
+  smlal v9.2d, v14.2s, v21.s[1]
+  ldr x30, [sp, #144]
+  smlal2 v9.2d, v14.4s, v21.s[0]
+  smlal v9.2d, v22.2s, v7.s[3]
+  smlal2 v9.2d, v22.4s, v7.s[2]
+  smlal v9.2d, v24.2s, v7.s[1]
+  smlal2 v3.2d, v14.4s, v21.s[1]
+  smlal v3.2d, v22.2s, v21.s[0]
+  smlal2 v3.2d, v22.4s, v7.s[3]
+  srsra v9.2d, v17.2d, #28
+  smlal v3.2d, v24.2s, v7.s[2]
+  smlal v12.2d, v22.2s, v21.s[1]
+  smlal2 v12.2d, v22.4s, v21.s[0]
+  uzp1 v20.4s, v17.4s, v9.4s
+  srsra v3.2d, v9.2d, #28
+  shl v29.4s, v20.4s, #4
+  smlal v12.2d, v24.2s, v7.s[3]
+  sshr v4.4s, v29.4s, #4
+  smlal2 v15.2d, v22.4s, v21.s[1]
+  str q4, [x0, #160]
+  srsra v12.2d, v3.2d, #28
+  smlal v15.2d, v24.2s, v21.s[0]
+  dup v25.2d, x22
+  ldp x21, x22, [sp, #80]
+  ldr q11, [x1, #208]
+  uzp1 v8.4s, v3.4s, v12.4s
+  srsra v15.2d, v12.2d, #28
+  ldp d12, d13, [sp, #32]
+  shl v30.4s, v8.4s, #4
+  ldp d8, d9, [sp, #0]
+  smlal v25.2d, v11.2s, v5.2s
+  sshr v1.4s, v30.4s, #4
+  smlal v25.2d, v24.2s, v21.s[1]
+  str q1, [x0, #176]
+  srsra v25.2d, v15.2d, #28
+  uzp1 v28.4s, v15.4s, v25.4s
+  ldp d14, d15, [sp, #48]
+  srshr v10.2d, v25.2d, #28
+  shl v16.4s, v28.4s, #4
+  sshr v19.4s, v16.4s, #4
+  xtn v27.2s, v10.2d
+  ldp d10, d11, [sp, #16]
+  str q19, [x0, #192]
+  shl v6.4s, v27.4s, #4
+  sshr v31.4s, v6.4s, #4
+  str q31, [x0, #208]
+  add sp, sp, #432
+  ret
+  .size p751_routine_sqr, . - p751_routine_sqr
+
 /* mul(out, a, b): out = a*b/R mod p at magnitude 1, for magnitudes of at most 4 and a product of 8. */
   .balign 16
 .Lmul_table:
@@ -2913,1621 +4528,6 @@ p751_routine_mul:
   add sp, sp, #752
   ret
   .size p751_routine_mul, . - p751_routine_mul
-
-/* sqr(out, a): out = a*a/R mod p at magnitude 1, for a magnitude of at most 2. */
-  .balign 16
-.Lsqr_table:
-  .word -1, 1, -1, 1
-  .word -91297024, 88733817, -29439640, 66571383
-  .word -111562335, -68651301, -108626577, 122161231
-  .word 4573989, 109404853, -109335098, -32337760
-  .word 69169601, 7333333, 0, 0
-  .global p751_routine_sqr
-  .type p751_routine_sqr, %function
-p751_routine_sqr:
-  sub sp, sp, #432
-  adr x3, .Lsqr_table
-  stp d8, d9, [sp, #0]
-  ldr q0, [x1, #0]
-  stp d10, d11, [sp, #16]
-  ldr q2, [x1, #16]
-  rev64 v1.4s, v0.4s
-  stp d12, d13, [sp, #32]
-  ldr q4, [x3, #0]
-  rev64 v3.4s, v2.4s
-  stp d14, d15, [sp, #48]
-  stp x19, x20, [sp, #64]
-  mla v0.4s, v1.4s, v4.4s
-  stp x21, x22, [sp, #80]
-  mla v2.4s, v3.4s, v4.4s
-  stp x23, x24, [sp, #96]
-  ldp q5, q7, [x1, #32]
-  rev64 v6.4s, v5.4s
-  stp x25, x26, [sp, #112]
-  stp x27, x28, [sp, #128]
-  rev64 v16.4s, v7.4s
-  str x30, [sp, #144]
-  ldr q18, [x1, #0]
-  ldp w4, w5, [x1, #0]
-  ldr w9, [x1, #12]
-  ldr w11, [x1, #20]
-  sub w6, w4, w5
-  add v20.4s, v18.4s, v18.4s
-  smull x7, w6, w5
-  add w8, w6, w6
-  ext v21.16b, v20.16b, v20.16b, #8
-  smull x10, w8, w9
-  smull x12, w8, w11
-  ldr w13, [x1, #28]
-  dup v17.2d, x7
-  ldr w15, [x1, #8]
-  dup v19.2d, x10
-  ldr w19, [x1, #36]
-  smlal v17.2d, v18.2s, v0.2s
-  smull x14, w8, w13
-  smlal2 v19.2d, v21.4s, v0.4s
-  sub w16, w15, w9
-  mla v5.4s, v6.4s, v4.4s
-  smaddl x12, w16, w9, x12
-  mla v7.4s, v16.4s, v4.4s
-  add w17, w16, w16
-  smaddl x14, w17, w11, x14
-  ldr w21, [x1, #44]
-  dup v22.2d, x12
-  smull x20, w8, w19
-  ssra v19.2d, v17.2d, #28
-  ldr w23, [x1, #52]
-  smlal v22.2d, v20.2s, v2.2s
-  smull x22, w8, w21
-  dup v23.2d, x14
-  ldr w25, [x1, #60]
-  smlal2 v22.2d, v18.4s, v0.4s
-  smull x24, w8, w23
-  smlal2 v23.2d, v21.4s, v2.4s
-  smaddl x20, w17, w13, x20
-  smlal v23.2d, v21.2s, v2.2s
-  smull x26, w8, w25
-  uzp1 v24.4s, v17.4s, v19.4s
-  smaddl x22, w17, w19, x22
-  bic v24.4s, #240, lsl #24
-  smaddl x24, w17, w21, x24
-  ssra v22.2d, v19.2d, #28
-  smaddl x26, w17, w23, x26
-  ldr q28, [x1, #64]
-  ldr w27, [x1, #16]
-  ssra v23.2d, v22.2d, #28
-  ldr w4, [x1, #24]
-  rev64 v29.4s, v28.4s
-  ldr w15, [x1, #68]
-  ldr q8, [x1, #80]
-  sub w28, w27, w11
-  uzp1 v25.4s, v22.4s, v23.4s
-  smaddl x20, w28, w11, x20
-  bic v25.4s, #240, lsl #24
-  add w30, w28, w28
-  rev64 v9.4s, v8.4s
-  smaddl x22, w30, w13, x22
-  dup v26.2d, x20
-  smaddl x24, w30, w19, x24
-  ldr q10, [x1, #16]
-  sub w5, w4, w13
-  smlal v26.2d, v20.2s, v5.2s
-  smaddl x26, w30, w21, x26
-  dup v27.2d, x22
-  smaddl x24, w5, w13, x24
-  smlal2 v26.2d, v20.4s, v2.4s
-  add w6, w5, w5
-  smlal2 v27.2d, v21.4s, v5.4s
-  smaddl x26, w6, w19, x26
-  dup v30.2d, x24
-  smull x9, w8, w15
-  smlal v27.2d, v21.2s, v5.2s
-  ldr w16, [x1, #76]
-  smlal v30.2d, v20.2s, v7.2s
-  ldr w11, [x1, #84]
-  dup v31.2d, x26
-  ldr w4, [x1, #92]
-  smlal2 v30.2d, v20.4s, v5.4s
-  smull x27, w8, w16
-  smlal2 v31.2d, v21.4s, v7.4s
-  smull x28, w8, w11
-  smlal v31.2d, v21.2s, v7.2s
-  smull x13, w8, w4
-  smlal v26.2d, v10.2s, v2.2s
-  smaddl x9, w17, w25, x9
-  add v11.4s, v10.4s, v10.4s
-  smaddl x27, w17, w15, x27
-  mla v28.4s, v29.4s, v4.4s
-  smaddl x28, w17, w16, x28
-  ext v12.16b, v11.16b, v11.16b, #8
-  smaddl x13, w17, w11, x13
-  smlal v30.2d, v11.2s, v5.2s
-  smaddl x9, w30, w23, x9
-  smlal2 v27.2d, v12.4s, v2.4s
-  smaddl x27, w30, w25, x27
-  smlal2 v31.2d, v12.4s, v5.4s
-  smaddl x28, w30, w15, x28
-  smlal2 v30.2d, v10.4s, v2.4s
-  smaddl x13, w30, w16, x13
-  smlal v31.2d, v12.2s, v5.2s
-  smaddl x9, w6, w21, x9
-  ssra v26.2d, v23.2d, #28
-  smaddl x27, w6, w23, x27
-  mla v8.4s, v9.4s, v4.4s
-  smaddl x28, w6, w25, x28
-  smaddl x13, w6, w15, x13
-  ldr w5, [x1, #32]
-  ldr w12, [x1, #40]
-  ssra v27.2d, v26.2d, #28
-  ldr w24, [x1, #116]
-  sub w7, w5, w19
-  ldr w5, [x1, #100]
-  ldr q0, [x1, #96]
-  add w10, w7, w7
-  uzp1 v13.4s, v26.4s, v27.4s
-  smaddl x9, w7, w19, x9
-  bic v13.4s, #240, lsl #24
-  smaddl x27, w10, w21, x27
-  ssra v30.2d, v27.2d, #28
-  smaddl x28, w10, w23, x28
-  dup v15.2d, x9
-  smaddl x13, w10, w25, x13
-  dup v1.2d, x27
-  sub w14, w12, w21
-  smlal v15.2d, v20.2s, v28.2s
-  smaddl x28, w14, w21, x28
-  ssra v31.2d, v30.2d, #28
-  add w20, w14, w14
-  smlal2 v1.2d, v21.4s, v28.4s
-  smaddl x13, w20, w23, x13
-  dup v3.2d, x28
-  smull x22, w8, w5
-  smlal2 v15.2d, v20.4s, v7.4s
-  ldr w19, [x1, #108]
-  uzp1 v14.4s, v30.4s, v31.4s
-  smull x26, w8, w24
-  bic v14.4s, #240, lsl #24
-  ldr w12, [x1, #124]
-  smlal v3.2d, v20.2s, v8.2s
-  smull x7, w8, w19
-  dup v6.2d, x13
-  smaddl x22, w17, w4, x22
-  smlal v1.2d, v21.2s, v28.2s
-  smull x21, w8, w12
-  smlal2 v6.2d, v21.4s, v8.4s
-  smaddl x7, w17, w5, x7
-  smlal2 v3.2d, v20.4s, v28.4s
-  smaddl x26, w17, w19, x26
-  rev64 v18.4s, v0.4s
-  smaddl x21, w17, w24, x21
-  smlal v6.2d, v21.2s, v8.2s
-  smaddl x22, w30, w11, x22
-  smlal v15.2d, v11.2s, v7.2s
-  smaddl x7, w30, w4, x7
-  smlal2 v1.2d, v12.4s, v7.4s
-  smaddl x26, w30, w5, x26
-  smlal v3.2d, v11.2s, v28.2s
-  smaddl x21, w30, w19, x21
-  ldr q16, [x1, #112]
-  smlal2 v6.2d, v12.4s, v28.4s
-  smaddl x22, w6, w16, x22
-  smlal2 v15.2d, v11.4s, v5.4s
-  smaddl x7, w6, w11, x7
-  rev64 v17.4s, v16.4s
-  smaddl x26, w6, w4, x26
-  smlal v1.2d, v12.2s, v7.2s
-  smaddl x21, w6, w5, x21
-  smlal2 v3.2d, v11.4s, v7.4s
-  smaddl x22, w10, w15, x22
-  smlal v6.2d, v12.2s, v28.2s
-  smaddl x7, w10, w16, x7
-  ldr q19, [x1, #32]
-  mla v0.4s, v18.4s, v4.4s
-  smaddl x26, w10, w11, x26
-  mla v16.4s, v17.4s, v4.4s
-  smaddl x21, w10, w4, x21
-  smlal v15.2d, v19.2s, v5.2s
-  smaddl x22, w20, w25, x22
-  add v22.4s, v19.4s, v19.4s
-  smaddl x7, w20, w15, x7
-  str q0, [sp, #272]
-  ext v29.16b, v22.16b, v22.16b, #8
-  smaddl x26, w20, w16, x26
-  smlal v3.2d, v22.2s, v7.2s
-  smaddl x21, w20, w11, x21
-  smlal2 v1.2d, v29.4s, v5.4s
-  ldr w14, [x1, #48]
-  smlal2 v6.2d, v29.4s, v7.4s
-  ldr w28, [x1, #56]
-  smlal2 v3.2d, v19.4s, v5.4s
-  smlal v6.2d, v29.2s, v7.2s
-  sub w9, w14, w23
-  ssra v15.2d, v31.2d, #28
-  smaddl x22, w9, w23, x22
-  str q16, [sp, #352]
-  add w27, w9, w9
-  str w27, [sp, #152]
-  sub w13, w28, w25
-  dup v23.2d, x22
-  smaddl x7, w27, w25, x7
-  ssra v1.2d, v15.2d, #28
-  smaddl x26, w27, w15, x26
-  smlal v23.2d, v20.2s, v0.2s
-  smaddl x21, w27, w16, x21
-  dup v9.2d, x7
-  smaddl x26, w13, w25, x26
-  smlal2 v23.2d, v20.4s, v8.4s
-  add w14, w13, w13
-  uzp1 v2.4s, v15.4s, v1.4s
-  str w14, [sp, #212]
-  bic v2.4s, #240, lsl #24
-  smaddl x21, w14, w15, x21
-  ssra v3.2d, v1.2d, #28
-  ldr w23, [x1, #132]
-  smlal2 v9.2d, v21.4s, v0.4s
-  ldr w28, [x1, #140]
-  dup v26.2d, x26
-  ldr w25, [x1, #148]
-  dup v27.2d, x21
-  smull x9, w8, w23
-  ssra v6.2d, v3.2d, #28
-  smull x16, w8, w28
-  smlal v26.2d, v20.2s, v16.2s
-  smull x11, w8, w25
-  smlal2 v27.2d, v21.4s, v16.4s
-  ldr w13, [x1, #156]
-  smlal v9.2d, v21.2s, v0.2s
-  smaddl x9, w17, w12, x9
-  uzp1 v10.4s, v3.4s, v6.4s
-  smaddl x16, w17, w23, x16
-  bic v10.4s, #240, lsl #24
-  smull x27, w8, w13
-  smlal2 v26.2d, v20.4s, v0.4s
-  smaddl x11, w17, w28, x11
-  str q10, [sp, #192]
-  smlal v27.2d, v21.2s, v16.2s
-  smaddl x27, w17, w25, x27
-  smlal v23.2d, v11.2s, v8.2s
-  smaddl x9, w30, w24, x9
-  smlal2 v9.2d, v12.4s, v8.4s
-  smaddl x16, w30, w12, x16
-  smlal v26.2d, v11.2s, v0.2s
-  smaddl x11, w30, w23, x11
-  smlal2 v27.2d, v12.4s, v0.4s
-  smaddl x27, w30, w28, x27
-  smlal2 v23.2d, v11.4s, v28.4s
-  smaddl x9, w6, w19, x9
-  smlal v9.2d, v12.2s, v8.2s
-  smaddl x16, w6, w24, x16
-  smlal2 v26.2d, v11.4s, v8.4s
-  smaddl x11, w6, w12, x11
-  smlal v27.2d, v12.2s, v0.2s
-  smaddl x27, w6, w23, x27
-  smlal v23.2d, v22.2s, v28.2s
-  smaddl x9, w10, w5, x9
-  smlal2 v9.2d, v29.4s, v28.4s
-  smaddl x16, w10, w19, x16
-  smlal v26.2d, v22.2s, v8.2s
-  smaddl x11, w10, w24, x11
-  smlal2 v27.2d, v29.4s, v8.4s
-  smaddl x27, w10, w12, x27
-  smlal2 v23.2d, v22.4s, v7.4s
-  smaddl x9, w20, w4, x9
-  ldr q30, [x1, #128]
-  smlal v9.2d, v29.2s, v28.2s
-  smaddl x16, w20, w5, x16
-  smlal2 v26.2d, v22.4s, v28.4s
-  smaddl x11, w20, w19, x11
-  rev64 v18.4s, v30.4s
-  smaddl x27, w20, w24, x27
-  smlal v27.2d, v29.2s, v8.2s
-  ldr w22, [sp, #152]
-  ldr q5, [x1, #48]
-  ldr q19, [x1, #144]
-  smlal v23.2d, v5.2s, v7.2s
-  ldr w7, [x1, #84]
-  add v17.4s, v5.4s, v5.4s
-  smaddl x16, w22, w4, x16
-  rev64 v31.4s, v19.4s
-  smaddl x11, w22, w5, x11
-  ext v15.16b, v17.16b, v17.16b, #8
-  smaddl x9, w22, w7, x9
-  smlal v26.2d, v17.2s, v28.2s
-  smaddl x27, w22, w19, x27
-  smlal2 v9.2d, v15.4s, v7.4s
-  ldr w26, [x1, #76]
-  smlal2 v27.2d, v15.4s, v28.4s
-  smaddl x16, w14, w7, x16
-  smlal2 v26.2d, v5.4s, v7.4s
-  smaddl x11, w14, w4, x11
-  smlal v27.2d, v15.2s, v28.2s
-  smaddl x9, w14, w26, x9
-  ssra v23.2d, v6.2d, #28
-  smaddl x27, w14, w5, x27
-  ldr q1, [x3, #16]
-  mla v30.4s, v18.4s, v4.4s
-  ldr w21, [x1, #64]
-  mla v19.4s, v31.4s, v4.4s
-  smlal v9.2d, v24.2s, v1.s[0]
-  smlal v26.2d, v24.2s, v1.s[1]
-  sub w19, w21, w15
-  str q30, [sp, #256]
-  add w24, w19, w19
-  smlal2 v26.2d, v24.4s, v1.s[0]
-  smaddl x9, w19, w15, x9
-  ssra v9.2d, v23.2d, #28
-  str w24, [sp, #208]
-  str q19, [sp, #336]
-  smlal v27.2d, v24.2s, v1.s[2]
-  smaddl x16, w24, w26, x16
-  smlal2 v27.2d, v24.4s, v1.s[1]
-  smaddl x11, w24, w7, x11
-  uzp1 v3.4s, v23.4s, v9.4s
-  smaddl x27, w24, w4, x27
-  bic v3.4s, #240, lsl #24
-  ldr w21, [x1, #72]
-  ssra v26.2d, v9.2d, #28
-  str q3, [sp, #176]
-  smlal v27.2d, v25.2s, v1.s[0]
-  sub w15, w21, w26
-  dup v7.2d, x9
-  smaddl x11, w15, w26, x11
-  dup v6.2d, x16
-  add w19, w15, w15
-  smlal v7.2d, v20.2s, v30.2s
-  smaddl x27, w19, w7, x27
-  ssra v27.2d, v26.2d, #28
-  ldr w21, [x1, #164]
-  smlal2 v6.2d, v21.4s, v30.4s
-  ldr w9, [x1, #172]
-  dup v18.2d, x11
-  ldr w16, [x1, #180]
-  dup v23.2d, x27
-  smull x26, w8, w21
-  uzp1 v5.4s, v26.4s, v27.4s
-  smull x15, w8, w9
-  bic v5.4s, #240, lsl #24
-  smull x7, w8, w16
-  smlal v18.2d, v20.2s, v19.2s
-  ldr w11, [x1, #188]
-  str q5, [sp, #160]
-  smlal2 v23.2d, v21.4s, v19.4s
-  smaddl x26, w17, w13, x26
-  smlal2 v7.2d, v20.4s, v16.4s
-  smull x4, w8, w11
-  smlal v6.2d, v21.2s, v30.2s
-  smaddl x15, w17, w21, x15
-  smlal2 v18.2d, v20.4s, v30.4s
-  smaddl x7, w17, w9, x7
-  smlal v23.2d, v21.2s, v19.2s
-  smaddl x4, w17, w16, x4
-  smlal v7.2d, v11.2s, v16.2s
-  smaddl x26, w30, w25, x26
-  smlal2 v6.2d, v12.4s, v16.4s
-  smaddl x15, w30, w13, x15
-  smlal v18.2d, v11.2s, v30.2s
-  smaddl x7, w30, w21, x7
-  smlal2 v23.2d, v12.4s, v30.4s
-  smaddl x4, w30, w9, x4
-  smlal2 v7.2d, v11.4s, v0.4s
-  smaddl x26, w6, w28, x26
-  smlal v6.2d, v12.2s, v16.2s
-  smaddl x15, w6, w25, x15
-  smlal2 v18.2d, v11.4s, v16.4s
-  smaddl x7, w6, w13, x7
-  smlal v23.2d, v12.2s, v30.2s
-  smaddl x4, w6, w21, x4
-  smlal v7.2d, v22.2s, v0.2s
-  smaddl x26, w10, w23, x26
-  smlal2 v6.2d, v29.4s, v0.4s
-  smaddl x15, w10, w28, x15
-  smlal v18.2d, v22.2s, v16.2s
-  smaddl x7, w10, w25, x7
-  smlal2 v23.2d, v29.4s, v16.4s
-  smaddl x4, w10, w13, x4
-  smlal2 v7.2d, v22.4s, v8.4s
-  smaddl x26, w20, w12, x26
-  smlal v6.2d, v29.2s, v0.2s
-  smaddl x15, w20, w23, x15
-  smlal2 v18.2d, v22.4s, v0.4s
-  smaddl x7, w20, w28, x7
-  smlal v23.2d, v29.2s, v16.2s
-  smaddl x4, w20, w25, x4
-  smlal v7.2d, v17.2s, v8.2s
-  ldr w27, [x1, #116]
-  smlal2 v6.2d, v15.4s, v8.4s
-  smaddl x15, w22, w12, x15
-  smlal v18.2d, v17.2s, v0.2s
-  smaddl x7, w22, w23, x7
-  smlal2 v23.2d, v15.4s, v0.4s
-  smaddl x26, w22, w27, x26
-  smlal2 v7.2d, v17.4s, v28.4s
-  smaddl x4, w22, w28, x4
-  smlal v6.2d, v15.2s, v8.2s
-  ldr w25, [x1, #108]
-  smlal2 v18.2d, v17.4s, v8.4s
-  smaddl x15, w14, w27, x15
-  smlal v23.2d, v15.2s, v0.2s
-  smaddl x7, w14, w12, x7
-  ldr q31, [x1, #64]
-  smlal v7.2d, v31.2s, v28.2s
-  smaddl x26, w14, w25, x26
-  add v9.4s, v31.4s, v31.4s
-  smaddl x4, w14, w23, x4
-  smlal v7.2d, v24.2s, v1.s[3]
-  smaddl x26, w24, w5, x26
-  ext v26.16b, v9.16b, v9.16b, #8
-  smaddl x15, w24, w25, x15
-  smlal v18.2d, v9.2s, v8.2s
-  smaddl x7, w24, w27, x7
-  smlal2 v6.2d, v26.4s, v28.4s
-  smaddl x4, w24, w12, x4
-  smlal2 v23.2d, v26.4s, v8.4s
-  ldr w23, [x1, #92]
-  smlal2 v18.2d, v31.4s, v28.4s
-  smaddl x15, w19, w5, x15
-  smlal v23.2d, v26.2s, v8.2s
-  smaddl x7, w19, w25, x7
-  smlal2 v7.2d, v24.4s, v1.s[2]
-  smaddl x26, w19, w23, x26
-  smlal v7.2d, v25.2s, v1.s[1]
-  smaddl x4, w19, w27, x4
-  smlal2 v7.2d, v25.4s, v1.s[0]
-  ldp w12, w24, [x1, #80]
-  ldr q28, [x3, #32]
-  ldr q31, [x1, #160]
-  sub w28, w12, w24
-  ssra v7.2d, v27.2d, #28
-  smaddl x26, w28, w24, x26
-  smlal v6.2d, v24.2s, v28.s[0]
-  add w14, w28, w28
-  smlal2 v6.2d, v24.4s, v1.s[3]
-  str w14, [sp, #304]
-  rev64 v5.4s, v31.4s
-  smaddl x15, w14, w23, x15
-  smlal v6.2d, v25.2s, v1.s[2]
-  smaddl x7, w14, w5, x7
-  smlal2 v6.2d, v25.4s, v1.s[1]
-  smaddl x4, w14, w25, x4
-  smlal v6.2d, v13.2s, v1.s[0]
-  ldr w12, [x1, #88]
-  ldr q27, [x1, #176]
-  smlal v18.2d, v24.2s, v28.s[1]
-  sub w24, w12, w23
-  ssra v6.2d, v7.2d, #28
-  smaddl x7, w24, w23, x7
-  rev64 v3.4s, v27.4s
-  add w28, w24, w24
-  smlal2 v18.2d, v24.4s, v28.s[0]
-  smaddl x4, w28, w5, x4
-  smlal v18.2d, v25.2s, v1.s[3]
-  ldr w12, [x1, #196]
-  uzp1 v10.4s, v7.4s, v6.4s
-  bic v10.4s, #240, lsl #24
-  smlal2 v18.2d, v25.4s, v1.s[2]
-  smull x23, w8, w12
-  str q10, [sp, #240]
-  smlal v18.2d, v13.2s, v1.s[1]
-  smlal2 v18.2d, v13.4s, v1.s[0]
-  smaddl x23, w17, w11, x23
-  mla v31.4s, v5.4s, v4.4s
-  smlal v23.2d, v24.2s, v28.s[2]
-  smlal2 v23.2d, v24.4s, v28.s[1]
-  ssra v18.2d, v6.2d, #28
-  smlal v23.2d, v25.2s, v28.s[0]
-  mla v27.4s, v3.4s, v4.4s
-  smlal2 v23.2d, v25.4s, v1.s[3]
-  smlal v23.2d, v13.2s, v1.s[2]
-  smaddl x23, w30, w16, x23
-  smlal2 v23.2d, v13.4s, v1.s[1]
-  str q27, [sp, #416]
-  smlal v23.2d, v14.2s, v1.s[0]
-  dup v5.2d, x26
-  ldr w26, [x1, #204]
-  dup v6.2d, x15
-  ldr w15, [x1, #212]
-  smlal v5.2d, v20.2s, v31.2s
-  ssra v23.2d, v18.2d, #28
-  smull x24, w8, w26
-  smlal2 v6.2d, v21.4s, v31.4s
-  smaddl x24, w17, w12, x24
-  dup v3.2d, x7
-  smull x7, w8, w15
-  smlal2 v5.2d, v20.4s, v19.4s
-  smaddl x7, w17, w26, x7
-  uzp1 v7.4s, v18.4s, v23.4s
-  smaddl x24, w30, w11, x24
-  bic v7.4s, #240, lsl #24
-  smaddl x7, w30, w12, x7
-  smlal v3.2d, v20.2s, v27.2s
-  smaddl x23, w6, w9, x23
-  str q7, [sp, #224]
-  dup v18.2d, x4
-  smull x4, w17, w15
-  smlal v6.2d, v21.2s, v31.2s
-  smaddl x4, w30, w26, x4
-  smlal2 v18.2d, v21.4s, v27.4s
-  smaddl x24, w6, w16, x24
-  smlal2 v3.2d, v20.4s, v31.4s
-  smaddl x7, w6, w11, x7
-  smlal v18.2d, v21.2s, v27.2s
-  smaddl x4, w6, w12, x4
-  smlal v5.2d, v11.2s, v19.2s
-  smaddl x23, w10, w21, x23
-  smlal2 v6.2d, v12.4s, v19.4s
-  smaddl x24, w10, w9, x24
-  smlal v3.2d, v11.2s, v31.2s
-  smaddl x7, w10, w16, x7
-  smlal2 v18.2d, v12.4s, v31.4s
-  smaddl x4, w10, w11, x4
-  smlal2 v5.2d, v11.4s, v30.4s
-  smaddl x23, w20, w13, x23
-  smlal v6.2d, v12.2s, v19.2s
-  smaddl x24, w20, w21, x24
-  smlal2 v3.2d, v11.4s, v19.4s
-  smaddl x7, w20, w9, x7
-  smlal v18.2d, v12.2s, v31.2s
-  smaddl x4, w20, w16, x4
-  smlal v5.2d, v22.2s, v30.2s
-  ldr w8, [x1, #148]
-  smlal2 v6.2d, v29.4s, v30.4s
-  smaddl x24, w22, w13, x24
-  smlal v3.2d, v22.2s, v19.2s
-  smaddl x7, w22, w21, x7
-  smlal2 v18.2d, v29.4s, v19.4s
-  smaddl x23, w22, w8, x23
-  smlal2 v5.2d, v22.4s, v16.4s
-  smaddl x4, w22, w9, x4
-  smlal v6.2d, v29.2s, v30.2s
-  ldr w17, [sp, #212]
-  smlal2 v3.2d, v22.4s, v30.4s
-  ldr w16, [x1, #140]
-  smlal v18.2d, v29.2s, v19.2s
-  smlal v5.2d, v17.2s, v16.2s
-  smaddl x24, w17, w8, x24
-  smlal2 v6.2d, v15.4s, v16.4s
-  smaddl x23, w17, w16, x23
-  smlal v3.2d, v17.2s, v30.2s
-  smaddl x7, w17, w13, x7
-  smlal2 v18.2d, v15.4s, v30.4s
-  smaddl x4, w17, w21, x4
-  smlal2 v5.2d, v17.4s, v0.4s
-  ldr w9, [sp, #208]
-  smlal v6.2d, v15.2s, v16.2s
-  ldr w22, [x1, #132]
-  smlal2 v3.2d, v17.4s, v16.4s
-  ldr w21, [x1, #124]
-  smlal v18.2d, v15.2s, v30.2s
-  smaddl x24, w9, w16, x24
-  smlal v5.2d, v9.2s, v0.2s
-  smaddl x23, w9, w22, x23
-  smlal2 v6.2d, v26.4s, v0.4s
-  smaddl x7, w9, w8, x7
-  smlal v3.2d, v9.2s, v16.2s
-  smaddl x4, w9, w13, x4
-  smlal2 v18.2d, v26.4s, v16.4s
-  smaddl x23, w19, w21, x23
-  smlal2 v5.2d, v9.4s, v8.4s
-  smaddl x24, w19, w22, x24
-  smlal v6.2d, v26.2s, v0.2s
-  smaddl x7, w19, w16, x7
-  smlal2 v3.2d, v9.4s, v0.4s
-  smaddl x4, w19, w8, x4
-  smlal v18.2d, v26.2s, v16.2s
-  smaddl x23, w14, w27, x23
-  ldr q7, [x1, #80]
-  smlal v5.2d, v7.2s, v8.2s
-  smaddl x24, w14, w21, x24
-  add v10.4s, v7.4s, v7.4s
-  smaddl x7, w14, w22, x7
-  smlal v5.2d, v24.2s, v28.s[3]
-  smaddl x4, w14, w16, x4
-  ext v30.16b, v10.16b, v10.16b, #8
-  smaddl x23, w28, w25, x23
-  smlal v3.2d, v10.2s, v0.2s
-  smaddl x24, w28, w27, x24
-  smlal2 v6.2d, v30.4s, v8.4s
-  smaddl x7, w28, w21, x7
-  smlal2 v18.2d, v30.4s, v0.4s
-  smaddl x4, w28, w22, x4
-  smlal2 v3.2d, v7.4s, v8.4s
-  ldr w16, [x1, #96]
-  smlal v18.2d, v30.2s, v0.2s
-  smlal2 v5.2d, v24.4s, v28.s[2]
-  smlal v5.2d, v25.2s, v28.s[1]
-  sub w8, w16, w5
-  smlal2 v5.2d, v25.4s, v28.s[0]
-  smaddl x23, w8, w5, x23
-  smlal v5.2d, v13.2s, v1.s[3]
-  add w14, w8, w8
-  smlal2 v5.2d, v13.4s, v1.s[2]
-  str w14, [sp, #384]
-  smlal v5.2d, v14.2s, v1.s[1]
-  smaddl x24, w14, w25, x24
-  smlal2 v5.2d, v14.4s, v1.s[0]
-  smaddl x7, w14, w27, x7
-  ldr q7, [x3, #48]
-  ldr w16, [x1, #104]
-  ssra v5.2d, v23.2d, #28
-  smaddl x4, w14, w21, x4
-  smlal v6.2d, v24.2s, v7.s[0]
-  smlal2 v6.2d, v24.4s, v28.s[3]
-  sub w5, w16, w25
-  smlal v6.2d, v25.2s, v28.s[2]
-  smaddl x7, w5, w25, x7
-  smlal2 v6.2d, v25.4s, v28.s[1]
-  add w8, w5, w5
-  smlal v6.2d, v13.2s, v28.s[0]
-  smaddl x4, w8, w27, x4
-  smlal2 v6.2d, v13.4s, v1.s[3]
-  smlal v6.2d, v14.2s, v1.s[2]
-  smlal2 v6.2d, v14.4s, v1.s[1]
-  smlal v6.2d, v2.2s, v1.s[0]
-  smlal v3.2d, v24.2s, v7.s[1]
-  smlal2 v3.2d, v24.4s, v7.s[0]
-  ldr q23, [x1, #192]
-  ssra v6.2d, v5.2d, #28
-  smlal v3.2d, v25.2s, v28.s[3]
-  rev64 v0.4s, v23.4s
-  smlal2 v3.2d, v25.4s, v28.s[2]
-  uzp1 v8.4s, v5.4s, v6.4s
-  bic v8.4s, #240, lsl #24
-  smlal v3.2d, v13.2s, v28.s[1]
-  str q8, [sp, #288]
-  smlal2 v3.2d, v13.4s, v28.s[0]
-  ldr q5, [x1, #208]
-  smlal v3.2d, v14.2s, v1.s[3]
-  smlal2 v3.2d, v14.4s, v1.s[2]
-  rev64 v8.4s, v5.4s
-  smlal v3.2d, v2.2s, v1.s[1]
-  smlal2 v3.2d, v2.4s, v1.s[0]
-  smlal v18.2d, v24.2s, v7.s[2]
-  smlal2 v18.2d, v24.4s, v7.s[1]
-  smlal v18.2d, v25.2s, v7.s[0]
-  ssra v3.2d, v6.2d, #28
-  mla v23.4s, v0.4s, v4.4s
-  smlal2 v18.2d, v25.4s, v28.s[3]
-  smlal v18.2d, v13.2s, v28.s[2]
-  smlal2 v18.2d, v13.4s, v28.s[1]
-  smlal v18.2d, v14.2s, v28.s[0]
-  mla v5.4s, v8.4s, v4.4s
-  smlal2 v18.2d, v14.4s, v1.s[3]
-  smlal v18.2d, v2.2s, v1.s[2]
-  smlal2 v18.2d, v2.4s, v1.s[1]
-  ldr q6, [sp, #192]
-  dup v4.2d, x23
-  dup v8.2d, x24
-  smlal v18.2d, v6.2s, v1.s[0]
-  smlal v4.2d, v20.2s, v23.2s
-  smlal2 v8.2d, v21.4s, v23.4s
-  dup v6.2d, x7
-  ssra v18.2d, v3.2d, #28
-  smlal v6.2d, v20.2s, v5.2s
-  smlal2 v4.2d, v20.4s, v27.4s
-  smlal v8.2d, v21.2s, v23.2s
-  uzp1 v0.4s, v3.4s, v18.4s
-  bic v0.4s, #240, lsl #24
-  smlal2 v6.2d, v20.4s, v23.4s
-  smull x16, w30, w15
-  str q0, [sp, #320]
-  dup v3.2d, x4
-  smlal v4.2d, v11.2s, v27.2s
-  smlal v3.2d, v21.2s, v5.2s
-  smaddl x16, w6, w26, x16
-  smlal2 v8.2d, v12.4s, v27.4s
-  smull x25, w6, w15
-  smlal v6.2d, v11.2s, v23.2s
-  smlal2 v3.2d, v12.4s, v23.4s
-  smaddl x16, w10, w12, x16
-  smlal2 v4.2d, v11.4s, v31.4s
-  smaddl x25, w10, w26, x25
-  smlal v8.2d, v12.2s, v27.2s
-  smlal2 v6.2d, v11.4s, v27.4s
-  smull x23, w10, w15
-  smlal v3.2d, v12.2s, v23.2s
-  smaddl x16, w20, w11, x16
-  smlal v4.2d, v22.2s, v31.2s
-  smaddl x25, w20, w12, x25
-  smlal2 v8.2d, v29.4s, v31.4s
-  smlal v6.2d, v22.2s, v27.2s
-  smaddl x23, w20, w26, x23
-  smlal2 v3.2d, v29.4s, v27.4s
-  smull x24, w20, w15
-  smlal2 v4.2d, v22.4s, v19.4s
-  smlal v8.2d, v29.2s, v31.2s
-  ldr w5, [sp, #152]
-  smlal2 v6.2d, v22.4s, v31.4s
-  ldr w7, [x1, #180]
-  smlal v3.2d, v29.2s, v27.2s
-  smlal v4.2d, v17.2s, v19.2s
-  smaddl x25, w5, w11, x25
-  smlal2 v8.2d, v15.4s, v19.4s
-  smaddl x16, w5, w7, x16
-  smlal v6.2d, v17.2s, v31.2s
-  smaddl x23, w5, w12, x23
-  smlal2 v3.2d, v15.4s, v31.4s
-  smaddl x24, w5, w26, x24
-  ldr q20, [sp, #256]
-  smlal v8.2d, v15.2s, v19.2s
-  ldr w4, [x1, #172]
-  smlal2 v6.2d, v17.4s, v19.4s
-  smlal2 v4.2d, v17.4s, v20.4s
-  smaddl x25, w17, w7, x25
-  smlal v3.2d, v15.2s, v31.2s
-  smaddl x16, w17, w4, x16
-  smlal v4.2d, v9.2s, v20.2s
-  smaddl x23, w17, w11, x23
-  smlal2 v8.2d, v26.4s, v20.4s
-  smaddl x24, w17, w12, x24
-  smlal v6.2d, v9.2s, v19.2s
-  ldr w30, [x1, #164]
-  smlal2 v3.2d, v26.4s, v19.4s
-  smlal2 v4.2d, v9.4s, v16.4s
-  smaddl x25, w9, w4, x25
-  smlal v8.2d, v26.2s, v20.2s
-  smaddl x16, w9, w30, x16
-  smlal2 v6.2d, v9.4s, v20.4s
-  smaddl x23, w9, w7, x23
-  smlal v3.2d, v26.2s, v19.2s
-  smaddl x24, w9, w11, x24
-  smlal v4.2d, v10.2s, v16.2s
-  smaddl x16, w19, w13, x16
-  smlal2 v8.2d, v30.4s, v16.4s
-  smaddl x25, w19, w30, x25
-  smlal v6.2d, v10.2s, v20.2s
-  smlal2 v3.2d, v30.4s, v20.4s
-  ldr q21, [sp, #272]
-  smlal v8.2d, v30.2s, v16.2s
-  smaddl x23, w19, w4, x23
-  smlal2 v6.2d, v10.4s, v16.4s
-  smaddl x24, w19, w7, x24
-  smlal2 v4.2d, v10.4s, v21.4s
-  ldr w6, [sp, #304]
-  smlal v3.2d, v30.2s, v20.2s
-  ldr w10, [x1, #148]
-  ldr q0, [x1, #96]
-  smlal v4.2d, v0.2s, v21.2s
-  smaddl x16, w6, w10, x16
-  add v19.4s, v0.4s, v0.4s
-  smaddl x25, w6, w13, x25
-  smlal v4.2d, v24.2s, v7.s[3]
-  smaddl x23, w6, w30, x23
-  ext v26.16b, v19.16b, v19.16b, #8
-  smaddl x24, w6, w4, x24
-  smlal v6.2d, v19.2s, v16.2s
-  ldr w20, [x1, #140]
-  smlal2 v8.2d, v26.4s, v21.4s
-  smaddl x25, w28, w10, x25
-  smlal2 v3.2d, v26.4s, v16.4s
-  smaddl x23, w28, w13, x23
-  smlal2 v6.2d, v0.4s, v21.4s
-  smaddl x16, w28, w20, x16
-  smlal v3.2d, v26.2s, v16.2s
-  smaddl x24, w28, w30, x24
-  smlal2 v4.2d, v24.4s, v7.s[2]
-  smaddl x16, w14, w22, x16
-  smlal v4.2d, v25.2s, v7.s[1]
-  smaddl x25, w14, w20, x25
-  smlal2 v4.2d, v25.4s, v7.s[0]
-  smlal v4.2d, v13.2s, v28.s[3]
-  smaddl x23, w14, w10, x23
-  smlal2 v4.2d, v13.4s, v28.s[2]
-  smaddl x24, w14, w13, x24
-  smlal v4.2d, v14.2s, v28.s[1]
-  smlal2 v4.2d, v14.4s, v28.s[0]
-  smaddl x16, w8, w21, x16
-  smlal v4.2d, v2.2s, v1.s[3]
-  smaddl x25, w8, w22, x25
-  smlal2 v4.2d, v2.4s, v1.s[2]
-  ldr q0, [sp, #192]
-  ldr q21, [x3, #64]
-  smlal v4.2d, v0.2s, v1.s[1]
-  smaddl x23, w8, w20, x23
-  smlal2 v4.2d, v0.4s, v1.s[0]
-  smaddl x24, w8, w10, x24
-  smlal v8.2d, v24.2s, v21.s[0]
-  ldr w13, [x1, #112]
-  smlal2 v8.2d, v24.4s, v7.s[3]
-  smlal v8.2d, v25.2s, v7.s[2]
-  ssra v4.2d, v18.2d, #28
-  sub w30, w13, w27
-  smlal2 v8.2d, v25.4s, v7.s[1]
-  smaddl x16, w30, w27, x16
-  smlal v8.2d, v13.2s, v7.s[0]
-  add w14, w30, w30
-  smlal2 v8.2d, v13.4s, v28.s[3]
-  smaddl x25, w14, w21, x25
-  smlal v8.2d, v14.2s, v28.s[2]
-  smaddl x23, w14, w22, x23
-  smlal2 v8.2d, v14.4s, v28.s[1]
-  smaddl x24, w14, w20, x24
-  smlal v8.2d, v2.2s, v28.s[0]
-  ldr w13, [x1, #120]
-  smlal2 v8.2d, v2.4s, v1.s[3]
-  smlal v8.2d, v0.2s, v1.s[2]
-  smlal2 v8.2d, v0.4s, v1.s[1]
-  sub w27, w13, w21
-  ldr q18, [sp, #176]
-  smlal v6.2d, v24.2s, v21.s[1]
-  smaddl x23, w27, w21, x23
-  smlal2 v6.2d, v24.4s, v21.s[0]
-  add w30, w27, w27
-  smlal v8.2d, v18.2s, v1.s[0]
-  smaddl x24, w30, w22, x24
-  smlal v6.2d, v25.2s, v7.s[3]
-  smlal2 v6.2d, v25.4s, v7.s[2]
-  smlal v6.2d, v13.2s, v7.s[1]
-  ssra v8.2d, v4.2d, #28
-  smlal2 v6.2d, v13.4s, v7.s[0]
-  smlal v6.2d, v14.2s, v28.s[3]
-  smlal2 v6.2d, v14.4s, v28.s[2]
-  uzp1 v16.4s, v4.4s, v8.4s
-  bic v16.4s, #240, lsl #24
-  smlal v6.2d, v2.2s, v28.s[1]
-  str q16, [sp, #368]
-  smlal2 v6.2d, v2.4s, v28.s[0]
-  smlal v6.2d, v0.2s, v1.s[3]
-  smlal2 v6.2d, v0.4s, v1.s[2]
-  smlal v6.2d, v18.2s, v1.s[1]
-  smlal2 v6.2d, v18.4s, v1.s[0]
-  smlal2 v3.2d, v24.4s, v21.s[1]
-  smlal v3.2d, v25.2s, v21.s[0]
-  smlal2 v3.2d, v25.4s, v7.s[3]
-  ssra v6.2d, v8.2d, #28
-  smlal v3.2d, v13.2s, v7.s[2]
-  smlal2 v3.2d, v13.4s, v7.s[1]
-  smlal v3.2d, v14.2s, v7.s[0]
-  xtn v4.2s, v6.2d
-  smlal2 v3.2d, v14.4s, v28.s[3]
-  shl v16.4s, v4.4s, #4
-  smlal v3.2d, v2.2s, v28.s[2]
-  sshr v26.4s, v16.4s, #4
-  smlal2 v3.2d, v2.4s, v28.s[1]
-  str q26, [sp, #400]
-  smlal v3.2d, v0.2s, v28.s[0]
-  smlal2 v3.2d, v0.4s, v1.s[3]
-  smlal v3.2d, v18.2s, v1.s[2]
-  smlal2 v3.2d, v18.4s, v1.s[1]
-  ldr q8, [sp, #160]
-  dup v4.2d, x16
-  dup v16.2d, x25
-  smlal v3.2d, v8.2s, v1.s[0]
-  smlal v4.2d, v11.2s, v5.2s
-  smlal2 v4.2d, v11.4s, v23.4s
-  smlal v16.2d, v12.2s, v5.2s
-  srsra v3.2d, v6.2d, #28
-  smlal v4.2d, v22.2s, v23.2s
-  smlal2 v16.2d, v29.4s, v23.4s
-  dup v24.2d, x23
-  smlal2 v4.2d, v22.4s, v27.4s
-  smlal v24.2d, v22.2s, v5.2s
-  smlal v16.2d, v29.2s, v23.2s
-  smlal2 v24.2d, v22.4s, v23.4s
-  dup v6.2d, x24
-  smlal v4.2d, v17.2s, v27.2s
-  smlal v6.2d, v29.2s, v5.2s
-  smlal2 v16.2d, v15.4s, v27.4s
-  smlal v24.2d, v17.2s, v23.2s
-  smlal2 v6.2d, v15.4s, v23.4s
-  smlal2 v4.2d, v17.4s, v31.4s
-  smlal v16.2d, v15.2s, v27.2s
-  smlal2 v24.2d, v17.4s, v27.4s
-  smlal v6.2d, v15.2s, v23.2s
-  smlal v4.2d, v9.2s, v31.2s
-  ext v11.16b, v9.16b, v9.16b, #8
-  smlal v24.2d, v9.2s, v27.2s
-  smull x16, w5, w15
-  smlal2 v16.2d, v11.4s, v31.4s
-  smaddl x16, w17, w26, x16
-  smlal2 v6.2d, v11.4s, v27.4s
-  ldr q12, [sp, #336]
-  smlal v16.2d, v11.2s, v31.2s
-  smull x13, w17, w15
-  smlal2 v24.2d, v9.4s, v31.4s
-  smaddl x16, w9, w12, x16
-  smlal2 v4.2d, v9.4s, v12.4s
-  smaddl x13, w9, w26, x13
-  smlal v6.2d, v11.2s, v27.2s
-  smull x21, w9, w15
-  smlal v4.2d, v10.2s, v12.2s
-  smaddl x16, w19, w11, x16
-  smlal2 v16.2d, v30.4s, v12.4s
-  smlal v24.2d, v10.2s, v31.2s
-  smaddl x13, w19, w12, x13
-  smlal2 v6.2d, v30.4s, v31.4s
-  smaddl x21, w19, w26, x21
-  smlal2 v4.2d, v10.4s, v20.4s
-  smlal v16.2d, v30.2s, v12.2s
-  smull x25, w19, w15
-  smlal2 v24.2d, v10.4s, v12.4s
-  smaddl x16, w6, w7, x16
-  smlal v6.2d, v30.2s, v31.2s
-  smlal v4.2d, v19.2s, v20.2s
-  smaddl x13, w6, w11, x13
-  ext v22.16b, v19.16b, v19.16b, #8
-  smaddl x21, w6, w12, x21
-  smlal v24.2d, v19.2s, v12.2s
-  smaddl x25, w6, w26, x25
-  smlal2 v16.2d, v22.4s, v20.4s
-  smlal2 v6.2d, v22.4s, v12.4s
-  ldr q29, [sp, #352]
-  smlal v16.2d, v22.2s, v20.2s
-  smaddl x16, w28, w4, x16
-  smlal2 v24.2d, v19.4s, v20.4s
-  smaddl x13, w28, w7, x13
-  smlal2 v4.2d, v19.4s, v29.4s
-  smaddl x21, w28, w11, x21
-  smlal v6.2d, v22.2s, v12.2s
-  smaddl x25, w28, w12, x25
-  ldr q26, [x1, #112]
-  smlal v4.2d, v26.2s, v29.2s
-  ldr w27, [sp, #384]
-  add v10.4s, v26.4s, v26.4s
-  ldr w23, [x1, #164]
-  smlal v4.2d, v25.2s, v21.s[1]
-  ext v27.16b, v10.16b, v10.16b, #8
-  smaddl x13, w27, w4, x13
-  smlal v24.2d, v10.2s, v20.2s
-  smaddl x16, w27, w23, x16
-  smlal2 v16.2d, v27.4s, v29.4s
-  smaddl x21, w27, w7, x21
-  smlal2 v6.2d, v27.4s, v20.4s
-  smaddl x25, w27, w11, x25
-  smlal2 v24.2d, v26.4s, v29.4s
-  ldr w24, [x1, #156]
-  smlal v6.2d, v27.2s, v20.2s
-  smaddl x13, w8, w23, x13
-  smlal2 v4.2d, v25.4s, v21.s[0]
-  smaddl x21, w8, w4, x21
-  smlal v4.2d, v13.2s, v7.s[3]
-  smaddl x16, w8, w24, x16
-  smlal2 v4.2d, v13.4s, v7.s[2]
-  smaddl x25, w8, w7, x25
-  smlal v4.2d, v14.2s, v7.s[1]
-  smaddl x16, w14, w10, x16
-  smlal2 v4.2d, v14.4s, v7.s[0]
-  smaddl x13, w14, w24, x13
-  smlal v4.2d, v2.2s, v28.s[3]
-  smaddl x21, w14, w23, x21
-  smlal2 v4.2d, v2.4s, v28.s[2]
-  smaddl x25, w14, w4, x25
-  smlal v4.2d, v0.2s, v28.s[1]
-  smlal2 v4.2d, v0.4s, v28.s[0]
-  smaddl x16, w30, w20, x16
-  smlal v4.2d, v18.2s, v1.s[3]
-  smaddl x13, w30, w10, x13
-  smlal2 v4.2d, v18.4s, v1.s[2]
-  smlal v4.2d, v8.2s, v1.s[1]
-  smaddl x21, w30, w24, x21
-  smlal2 v4.2d, v8.4s, v1.s[0]
-  smaddl x25, w30, w23, x25
-  smlal2 v16.2d, v25.4s, v21.s[1]
-  ldr w5, [x1, #128]
-  smlal v16.2d, v13.2s, v21.s[0]
-  smlal2 v16.2d, v13.4s, v7.s[3]
-  srsra v4.2d, v3.2d, #28
-  sub w17, w5, w22
-  smlal v16.2d, v14.2s, v7.s[2]
-  smaddl x16, w17, w22, x16
-  smlal2 v16.2d, v14.4s, v7.s[1]
-  add w9, w17, w17
-  smlal v16.2d, v2.2s, v7.s[0]
-  smaddl x13, w9, w20, x13
-  uzp1 v26.4s, v3.4s, v4.4s
-  smaddl x21, w9, w10, x21
-  smlal2 v16.2d, v2.4s, v28.s[3]
-  shl v29.4s, v26.4s, #4
-  smaddl x25, w9, w24, x25
-  smlal v16.2d, v0.2s, v28.s[2]
-  ldr w19, [x1, #136]
-  sshr v20.4s, v29.4s, #4
-  smlal2 v16.2d, v0.4s, v28.s[1]
-  str q20, [x0, #0]
-  sub w5, w19, w20
-  smlal v16.2d, v18.2s, v28.s[0]
-  smaddl x21, w5, w20, x21
-  smlal2 v16.2d, v18.4s, v1.s[3]
-  add w22, w5, w5
-  smlal v16.2d, v8.2s, v1.s[2]
-  smaddl x25, w22, w10, x25
-  smlal2 v16.2d, v8.4s, v1.s[1]
-  ldr q3, [sp, #240]
-  smlal v24.2d, v13.2s, v21.s[1]
-  smlal2 v24.2d, v13.4s, v21.s[0]
-  smlal v16.2d, v3.2s, v1.s[0]
-  smlal v24.2d, v14.2s, v7.s[3]
-  smlal2 v24.2d, v14.4s, v7.s[2]
-  smlal v24.2d, v2.2s, v7.s[1]
-  srsra v16.2d, v4.2d, #28
-  smlal2 v24.2d, v2.4s, v7.s[0]
-  smlal v24.2d, v0.2s, v28.s[3]
-  smlal2 v24.2d, v0.4s, v28.s[2]
-  smlal v24.2d, v18.2s, v28.s[1]
-  smlal2 v24.2d, v18.4s, v28.s[0]
-  smlal v24.2d, v8.2s, v1.s[3]
-  smlal2 v24.2d, v8.4s, v1.s[2]
-  smlal v24.2d, v3.2s, v1.s[1]
-  smlal2 v24.2d, v3.4s, v1.s[0]
-  smlal2 v6.2d, v13.4s, v21.s[1]
-  smlal v6.2d, v14.2s, v21.s[0]
-  smlal2 v6.2d, v14.4s, v7.s[3]
-  srsra v24.2d, v16.2d, #28
-  smlal v6.2d, v2.2s, v7.s[2]
-  smlal2 v6.2d, v2.4s, v7.s[1]
-  smlal v6.2d, v0.2s, v7.s[0]
-  uzp1 v26.4s, v16.4s, v24.4s
-  smlal2 v6.2d, v0.4s, v28.s[3]
-  shl v29.4s, v26.4s, #4
-  smlal v6.2d, v18.2s, v28.s[2]
-  sshr v20.4s, v29.4s, #4
-  smlal2 v6.2d, v18.4s, v28.s[1]
-  str q20, [x0, #16]
-  smlal v6.2d, v8.2s, v28.s[0]
-  smlal2 v6.2d, v8.4s, v1.s[3]
-  smlal v6.2d, v3.2s, v1.s[2]
-  smlal2 v6.2d, v3.4s, v1.s[1]
-  ldr q25, [sp, #224]
-  dup v4.2d, x16
-  dup v16.2d, x13
-  smlal v6.2d, v25.2s, v1.s[0]
-  smlal v4.2d, v17.2s, v5.2s
-  smlal2 v4.2d, v17.4s, v23.4s
-  smlal v16.2d, v15.2s, v5.2s
-  srsra v6.2d, v24.2d, #28
-  smlal v4.2d, v9.2s, v23.2s
-  smlal2 v16.2d, v11.4s, v23.4s
-  dup v26.2d, x21
-  ldr q29, [sp, #416]
-  smlal v26.2d, v9.2s, v5.2s
-  smlal v16.2d, v11.2s, v23.2s
-  smlal2 v4.2d, v9.4s, v29.4s
-  smlal2 v26.2d, v9.4s, v23.4s
-  dup v20.2d, x25
-  ldr q13, [x1, #80]
-  smlal v20.2d, v11.2s, v5.2s
-  smlal2 v16.2d, v30.4s, v29.4s
-  add v24.4s, v13.4s, v13.4s
-  smlal2 v20.2d, v30.4s, v23.4s
-  smlal v4.2d, v24.2s, v29.2s
-  smlal v26.2d, v24.2s, v23.2s
-  smlal2 v4.2d, v24.4s, v31.4s
-  smlal v16.2d, v30.2s, v29.2s
-  smlal2 v26.2d, v24.4s, v29.4s
-  smlal v20.2d, v30.2s, v23.2s
-  smlal v4.2d, v19.2s, v31.2s
-  smlal2 v16.2d, v22.4s, v31.4s
-  smlal v26.2d, v19.2s, v29.2s
-  smull x17, w6, w15
-  smlal2 v20.2d, v22.4s, v29.4s
-  smlal2 v4.2d, v19.4s, v12.4s
-  smaddl x17, w28, w26, x17
-  smlal v16.2d, v22.2s, v31.2s
-  smull x16, w28, w15
-  smlal2 v26.2d, v19.4s, v31.4s
-  smlal v20.2d, v22.2s, v29.2s
-  smaddl x17, w27, w12, x17
-  smlal v4.2d, v10.2s, v12.2s
-  smaddl x16, w27, w26, x16
-  smlal2 v16.2d, v27.4s, v12.4s
-  smull x19, w27, w15
-  smlal v26.2d, v10.2s, v31.2s
-  smlal2 v20.2d, v27.4s, v31.4s
-  ldr q17, [sp, #256]
-  smlal v16.2d, v27.2s, v12.2s
-  smaddl x17, w8, w11, x17
-  smlal2 v26.2d, v10.4s, v12.4s
-  smaddl x16, w8, w12, x16
-  smlal2 v4.2d, v10.4s, v17.4s
-  smaddl x19, w8, w26, x19
-  smlal v20.2d, v27.2s, v31.2s
-  smull x20, w8, w15
-  ldr q15, [x1, #128]
-  smlal v4.2d, v15.2s, v17.2s
-  smaddl x17, w14, w7, x17
-  add v9.4s, v15.4s, v15.4s
-  smaddl x16, w14, w11, x16
-  smlal v4.2d, v14.2s, v21.s[1]
-  smaddl x19, w14, w12, x19
-  ext v11.16b, v9.16b, v9.16b, #8
-  smlal v26.2d, v9.2s, v12.2s
-  smaddl x20, w14, w26, x20
-  smlal2 v16.2d, v11.4s, v17.4s
-  smaddl x17, w30, w4, x17
-  smlal2 v20.2d, v11.4s, v12.4s
-  smlal2 v26.2d, v15.4s, v17.4s
-  smaddl x16, w30, w7, x16
-  smlal v20.2d, v11.2s, v12.2s
-  smaddl x19, w30, w11, x19
-  smlal2 v4.2d, v14.4s, v21.s[0]
-  smlal v4.2d, v2.2s, v7.s[3]
-  smaddl x20, w30, w12, x20
-  smlal2 v4.2d, v2.4s, v7.s[2]
-  smaddl x17, w9, w23, x17
-  smlal v4.2d, v0.2s, v7.s[1]
-  smaddl x16, w9, w4, x16
-  smlal2 v4.2d, v0.4s, v7.s[0]
-  smlal v4.2d, v18.2s, v28.s[3]
-  smaddl x19, w9, w7, x19
-  smlal2 v4.2d, v18.4s, v28.s[2]
-  smaddl x20, w9, w11, x20
-  smlal v4.2d, v8.2s, v28.s[1]
-  smlal2 v4.2d, v8.4s, v28.s[0]
-  smaddl x17, w22, w24, x17
-  smlal v4.2d, v3.2s, v1.s[3]
-  smaddl x16, w22, w23, x16
-  smlal2 v4.2d, v3.4s, v1.s[2]
-  smlal v4.2d, v25.2s, v1.s[1]
-  smaddl x19, w22, w4, x19
-  smlal2 v4.2d, v25.4s, v1.s[0]
-  smaddl x20, w22, w7, x20
-  smlal2 v16.2d, v14.4s, v21.s[1]
-  ldr w13, [x1, #144]
-  smlal v16.2d, v2.2s, v21.s[0]
-  smlal2 v16.2d, v2.4s, v7.s[3]
-  srsra v4.2d, v6.2d, #28
-  sub w5, w13, w10
-  smlal v16.2d, v0.2s, v7.s[2]
-  smaddl x17, w5, w10, x17
-  smlal2 v16.2d, v0.4s, v7.s[1]
-  add w21, w5, w5
-  smlal v16.2d, v18.2s, v7.s[0]
-  smaddl x16, w21, w24, x16
-  uzp1 v13.4s, v6.4s, v4.4s
-  smaddl x19, w21, w23, x19
-  smlal2 v16.2d, v18.4s, v28.s[3]
-  shl v17.4s, v13.4s, #4
-  smaddl x20, w21, w4, x20
-  smlal v16.2d, v8.2s, v28.s[2]
-  ldr w25, [x1, #152]
-  sshr v15.4s, v17.4s, #4
-  smlal2 v16.2d, v8.4s, v28.s[1]
-  str q15, [x0, #32]
-  sub w6, w25, w24
-  smlal v16.2d, v3.2s, v28.s[0]
-  smaddl x19, w6, w24, x19
-  smlal2 v16.2d, v3.4s, v1.s[3]
-  add w28, w6, w6
-  smlal v16.2d, v25.2s, v1.s[2]
-  smaddl x20, w28, w23, x20
-  smlal2 v16.2d, v25.4s, v1.s[1]
-  ldr q6, [sp, #288]
-  smlal v26.2d, v2.2s, v21.s[1]
-  smlal2 v26.2d, v2.4s, v21.s[0]
-  smlal v16.2d, v6.2s, v1.s[0]
-  smlal v26.2d, v0.2s, v7.s[3]
-  smlal2 v26.2d, v0.4s, v7.s[2]
-  smlal v26.2d, v18.2s, v7.s[1]
-  srsra v16.2d, v4.2d, #28
-  smlal2 v26.2d, v18.4s, v7.s[0]
-  smlal v26.2d, v8.2s, v28.s[3]
-  smlal2 v26.2d, v8.4s, v28.s[2]
-  smlal v26.2d, v3.2s, v28.s[1]
-  smlal2 v26.2d, v3.4s, v28.s[0]
-  smlal v26.2d, v25.2s, v1.s[3]
-  smlal2 v26.2d, v25.4s, v1.s[2]
-  smlal v26.2d, v6.2s, v1.s[1]
-  smlal2 v26.2d, v6.4s, v1.s[0]
-  smlal2 v20.2d, v2.4s, v21.s[1]
-  smlal v20.2d, v0.2s, v21.s[0]
-  smlal2 v20.2d, v0.4s, v7.s[3]
-  srsra v26.2d, v16.2d, #28
-  smlal v20.2d, v18.2s, v7.s[2]
-  smlal2 v20.2d, v18.4s, v7.s[1]
-  smlal v20.2d, v8.2s, v7.s[0]
-  uzp1 v13.4s, v16.4s, v26.4s
-  smlal2 v20.2d, v8.4s, v28.s[3]
-  shl v17.4s, v13.4s, #4
-  smlal v20.2d, v3.2s, v28.s[2]
-  sshr v15.4s, v17.4s, #4
-  smlal2 v20.2d, v3.4s, v28.s[1]
-  str q15, [x0, #48]
-  smlal v20.2d, v25.2s, v28.s[0]
-  smlal2 v20.2d, v25.4s, v1.s[3]
-  smlal v20.2d, v6.2s, v1.s[2]
-  smlal2 v20.2d, v6.4s, v1.s[1]
-  ldr q14, [sp, #320]
-  dup v4.2d, x17
-  dup v16.2d, x16
-  smlal v20.2d, v14.2s, v1.s[0]
-  smlal v4.2d, v24.2s, v5.2s
-  smlal2 v4.2d, v24.4s, v23.4s
-  smlal v16.2d, v30.2s, v5.2s
-  srsra v20.2d, v26.2d, #28
-  smlal v4.2d, v19.2s, v23.2s
-  smlal2 v16.2d, v22.4s, v23.4s
-  dup v13.2d, x19
-  smlal2 v4.2d, v19.4s, v29.4s
-  smlal v13.2d, v19.2s, v5.2s
-  smlal v16.2d, v22.2s, v23.2s
-  smlal2 v13.2d, v19.4s, v23.4s
-  dup v17.2d, x20
-  smlal v4.2d, v10.2s, v29.2s
-  smlal v17.2d, v22.2s, v5.2s
-  smlal2 v16.2d, v27.4s, v29.4s
-  smlal v13.2d, v10.2s, v23.2s
-  smlal2 v17.2d, v27.4s, v23.4s
-  smlal2 v4.2d, v10.4s, v31.4s
-  smlal v16.2d, v27.2s, v29.2s
-  smlal2 v13.2d, v10.4s, v29.4s
-  smlal v17.2d, v27.2s, v23.2s
-  smlal v4.2d, v9.2s, v31.2s
-  smlal2 v16.2d, v11.4s, v31.4s
-  smlal v13.2d, v9.2s, v29.2s
-  smlal2 v17.2d, v11.4s, v29.4s
-  smlal2 v4.2d, v9.4s, v12.4s
-  smlal v16.2d, v11.2s, v31.2s
-  smlal2 v13.2d, v9.4s, v31.4s
-  smull x27, w14, w15
-  smlal v17.2d, v11.2s, v29.2s
-  smaddl x27, w30, w26, x27
-  ldr q15, [x1, #144]
-  ldr q22, [sp, #368]
-  smlal v4.2d, v15.2s, v12.2s
-  smull x8, w30, w15
-  add v2.4s, v15.4s, v15.4s
-  smaddl x27, w9, w12, x27
-  smlal v4.2d, v0.2s, v21.s[1]
-  smaddl x8, w9, w26, x8
-  ext v26.16b, v2.16b, v2.16b, #8
-  smull x13, w9, w15
-  smlal v13.2d, v2.2s, v31.2s
-  smaddl x27, w22, w11, x27
-  smlal2 v16.2d, v26.4s, v12.4s
-  smlal2 v17.2d, v26.4s, v31.4s
-  smaddl x8, w22, w12, x8
-  smlal2 v13.2d, v15.4s, v12.4s
-  smaddl x13, w22, w26, x13
-  smlal v17.2d, v26.2s, v31.2s
-  smlal2 v4.2d, v0.4s, v21.s[0]
-  smull x10, w22, w15
-  smlal v4.2d, v18.2s, v7.s[3]
-  smaddl x27, w21, w7, x27
-  smlal2 v4.2d, v18.4s, v7.s[2]
-  smaddl x8, w21, w11, x8
-  smlal v4.2d, v8.2s, v7.s[1]
-  smlal2 v4.2d, v8.4s, v7.s[0]
-  smaddl x13, w21, w12, x13
-  smlal v4.2d, v3.2s, v28.s[3]
-  smaddl x10, w21, w26, x10
-  smlal2 v4.2d, v3.4s, v28.s[2]
-  smlal v4.2d, v25.2s, v28.s[1]
-  smaddl x27, w28, w4, x27
-  smlal2 v4.2d, v25.4s, v28.s[0]
-  smaddl x8, w28, w7, x8
-  smlal v4.2d, v6.2s, v1.s[3]
-  smlal2 v4.2d, v6.4s, v1.s[2]
-  smaddl x13, w28, w11, x13
-  smlal v4.2d, v14.2s, v1.s[1]
-  smaddl x10, w28, w12, x10
-  smlal2 v4.2d, v14.4s, v1.s[0]
-  ldr w5, [x1, #160]
-  smlal2 v16.2d, v0.4s, v21.s[1]
-  smlal v16.2d, v18.2s, v21.s[0]
-  smlal2 v16.2d, v18.4s, v7.s[3]
-  sub w17, w5, w23
-  srsra v4.2d, v20.2d, #28
-  smaddl x27, w17, w23, x27
-  smlal v16.2d, v8.2s, v7.s[2]
-  add w25, w17, w17
-  smlal2 v16.2d, v8.4s, v7.s[1]
-  smaddl x8, w25, w4, x8
-  smlal v16.2d, v3.2s, v7.s[0]
-  smaddl x13, w25, w7, x13
-  uzp1 v24.4s, v20.4s, v4.4s
-  smlal2 v16.2d, v3.4s, v28.s[3]
-  smaddl x10, w25, w11, x10
-  shl v30.4s, v24.4s, #4
-  ldr w24, [x1, #168]
-  smlal v16.2d, v25.2s, v28.s[2]
-  sshr v19.4s, v30.4s, #4
-  smlal2 v16.2d, v25.4s, v28.s[1]
-  sub w16, w24, w4
-  str q19, [x0, #64]
-  smlal v16.2d, v6.2s, v28.s[0]
-  smaddl x13, w16, w4, x13
-  smlal2 v16.2d, v6.4s, v1.s[3]
-  add w6, w16, w16
-  smlal v16.2d, v14.2s, v1.s[2]
-  smaddl x10, w6, w7, x10
-  smlal2 v16.2d, v14.4s, v1.s[1]
-  smlal v16.2d, v22.2s, v1.s[0]
-  smlal v13.2d, v18.2s, v21.s[1]
-  smlal2 v13.2d, v18.4s, v21.s[0]
-  smlal v13.2d, v8.2s, v7.s[3]
-  srsra v16.2d, v4.2d, #28
-  smlal2 v13.2d, v8.4s, v7.s[2]
-  smlal v13.2d, v3.2s, v7.s[1]
-  smlal2 v13.2d, v3.4s, v7.s[0]
-  smlal v13.2d, v25.2s, v28.s[3]
-  smlal2 v13.2d, v25.4s, v28.s[2]
-  smlal v13.2d, v6.2s, v28.s[1]
-  smlal2 v13.2d, v6.4s, v28.s[0]
-  smlal v13.2d, v14.2s, v1.s[3]
-  smlal2 v13.2d, v14.4s, v1.s[2]
-  smlal v13.2d, v22.2s, v1.s[1]
-  smlal2 v13.2d, v22.4s, v1.s[0]
-  smlal2 v17.2d, v18.4s, v21.s[1]
-  smlal v17.2d, v8.2s, v21.s[0]
-  smlal2 v17.2d, v8.4s, v7.s[3]
-  srsra v13.2d, v16.2d, #28
-  smlal v17.2d, v3.2s, v7.s[2]
-  smlal2 v17.2d, v3.4s, v7.s[1]
-  smlal v17.2d, v25.2s, v7.s[0]
-  uzp1 v12.4s, v16.4s, v13.4s
-  smlal2 v17.2d, v25.4s, v28.s[3]
-  shl v15.4s, v12.4s, #4
-  smlal v17.2d, v6.2s, v28.s[2]
-  sshr v20.4s, v15.4s, #4
-  smlal2 v17.2d, v6.4s, v28.s[1]
-  str q20, [x0, #80]
-  smlal v17.2d, v14.2s, v28.s[0]
-  smlal2 v17.2d, v14.4s, v1.s[3]
-  smlal v17.2d, v22.2s, v1.s[2]
-  smlal2 v17.2d, v22.4s, v1.s[1]
-  ldr q24, [sp, #400]
-  dup v30.2d, x27
-  dup v19.2d, x8
-  smlal v17.2d, v24.2s, v1.s[0]
-  smlal v30.2d, v10.2s, v5.2s
-  smlal2 v30.2d, v10.4s, v23.4s
-  smlal v19.2d, v27.2s, v5.2s
-  srsra v17.2d, v13.2d, #28
-  smlal v30.2d, v9.2s, v23.2s
-  smlal2 v19.2d, v11.4s, v23.4s
-  dup v0.2d, x13
-  smlal2 v30.2d, v9.4s, v29.4s
-  smlal v0.2d, v9.2s, v5.2s
-  smlal v19.2d, v11.2s, v23.2s
-  smlal2 v0.2d, v9.4s, v23.4s
-  dup v4.2d, x10
-  smlal v30.2d, v2.2s, v29.2s
-  smlal v4.2d, v11.2s, v5.2s
-  smlal2 v19.2d, v26.4s, v29.4s
-  smlal v0.2d, v2.2s, v23.2s
-  smlal2 v4.2d, v26.4s, v23.4s
-  smlal2 v30.2d, v2.4s, v31.4s
-  smlal v19.2d, v26.2s, v29.2s
-  smlal2 v0.2d, v2.4s, v29.4s
-  smull x19, w21, w15
-  smlal v4.2d, v26.2s, v23.2s
-  ldr q16, [x1, #160]
-  smlal v30.2d, v16.2s, v31.2s
-  smaddl x19, w28, w26, x19
-  add v12.4s, v16.4s, v16.4s
-  smull x20, w28, w15
-  smlal v30.2d, v8.2s, v21.s[1]
-  smaddl x19, w25, w12, x19
-  ext v15.16b, v12.16b, v12.16b, #8
-  smaddl x20, w25, w26, x20
-  smlal v0.2d, v12.2s, v29.2s
-  smull x14, w25, w15
-  smlal2 v19.2d, v15.4s, v31.4s
-  smlal2 v4.2d, v15.4s, v29.4s
-  smaddl x19, w6, w11, x19
-  smlal2 v0.2d, v16.4s, v31.4s
-  smaddl x20, w6, w12, x20
-  smlal v4.2d, v15.2s, v29.2s
-  smlal2 v30.2d, v8.4s, v21.s[0]
-  smaddl x14, w6, w26, x14
-  smlal v30.2d, v3.2s, v7.s[3]
-  smull x30, w6, w15
-  smlal2 v30.2d, v3.4s, v7.s[2]
-  ldr w9, [x1, #176]
-  smlal v30.2d, v25.2s, v7.s[1]
-  smlal2 v30.2d, v25.4s, v7.s[0]
-  smlal v30.2d, v6.2s, v28.s[3]
-  sub w22, w9, w7
-  smlal2 v30.2d, v6.4s, v28.s[2]
-  smaddl x19, w22, w7, x19
-  smlal v30.2d, v14.2s, v28.s[1]
-  add w5, w22, w22
-  smlal2 v30.2d, v14.4s, v28.s[0]
-  smaddl x20, w5, w11, x20
-  smlal v30.2d, v22.2s, v1.s[3]
-  smaddl x14, w5, w12, x14
-  smlal2 v30.2d, v22.4s, v1.s[2]
-  smaddl x30, w5, w26, x30
-  smlal v30.2d, v24.2s, v1.s[1]
-  ldr w23, [x1, #184]
-  smlal2 v19.2d, v8.4s, v21.s[1]
-  smlal v19.2d, v3.2s, v21.s[0]
-  smlal2 v19.2d, v3.4s, v7.s[3]
-  sub w17, w23, w11
-  srsra v30.2d, v17.2d, #28
-  smaddl x14, w17, w11, x14
-  smlal v19.2d, v25.2s, v7.s[2]
-  add w27, w17, w17
-  smlal2 v19.2d, v25.4s, v7.s[1]
-  smaddl x30, w27, w12, x30
-  smlal v19.2d, v6.2s, v7.s[0]
-  uzp1 v20.4s, v17.4s, v30.4s
-  smlal2 v19.2d, v6.4s, v28.s[3]
-  shl v18.4s, v20.4s, #4
-  smlal v19.2d, v14.2s, v28.s[2]
-  sshr v13.4s, v18.4s, #4
-  smlal2 v19.2d, v14.4s, v28.s[1]
-  str q13, [x0, #96]
-  smlal v19.2d, v22.2s, v28.s[0]
-  smlal2 v19.2d, v22.4s, v1.s[3]
-  smlal v19.2d, v24.2s, v1.s[2]
-  smlal v0.2d, v3.2s, v21.s[1]
-  smlal2 v0.2d, v3.4s, v21.s[0]
-  smlal v0.2d, v25.2s, v7.s[3]
-  srsra v19.2d, v30.2d, #28
-  smlal2 v0.2d, v25.4s, v7.s[2]
-  smlal v0.2d, v6.2s, v7.s[1]
-  smlal2 v0.2d, v6.4s, v7.s[0]
-  smlal v0.2d, v14.2s, v28.s[3]
-  smlal2 v0.2d, v14.4s, v28.s[2]
-  smlal v0.2d, v22.2s, v28.s[1]
-  smlal2 v0.2d, v22.4s, v28.s[0]
-  smlal v0.2d, v24.2s, v1.s[3]
-  smlal2 v4.2d, v3.4s, v21.s[1]
-  smlal v4.2d, v25.2s, v21.s[0]
-  smlal2 v4.2d, v25.4s, v7.s[3]
-  srsra v0.2d, v19.2d, #28
-  smlal v4.2d, v6.2s, v7.s[2]
-  smlal2 v4.2d, v6.4s, v7.s[1]
-  smlal v4.2d, v14.2s, v7.s[0]
-  uzp1 v10.4s, v19.4s, v0.4s
-  smlal2 v4.2d, v14.4s, v28.s[3]
-  shl v27.4s, v10.4s, #4
-  smlal v4.2d, v22.2s, v28.s[2]
-  sshr v9.4s, v27.4s, #4
-  smlal2 v4.2d, v22.4s, v28.s[1]
-  str q9, [x0, #112]
-  smlal v4.2d, v24.2s, v28.s[0]
-  dup v11.2d, x19
-  dup v16.2d, x20
-  smlal v11.2d, v2.2s, v5.2s
-  srsra v4.2d, v0.2d, #28
-  smlal2 v11.2d, v2.4s, v23.4s
-  smlal v16.2d, v26.2s, v5.2s
-  smlal v11.2d, v12.2s, v23.2s
-  smlal2 v16.2d, v15.4s, v23.4s
-  dup v31.2d, x14
-  smlal2 v11.2d, v12.4s, v29.4s
-  smull x24, w5, w15
-  smlal v31.2d, v12.2s, v5.2s
-  smaddl x24, w27, w26, x24
-  smlal v16.2d, v15.2s, v23.2s
-  smull x4, w27, w15
-  smlal2 v31.2d, v12.4s, v23.4s
-  dup v17.2d, x30
-  ldr w8, [x1, #192]
-  ldr q20, [x1, #176]
-  smlal v17.2d, v15.2s, v5.2s
-  sub w16, w8, w12
-  smaddl x24, w16, w12, x24
-  smlal v11.2d, v20.2s, v29.2s
-  add w13, w16, w16
-  add v18.4s, v20.4s, v20.4s
-  smaddl x4, w13, w26, x4
-  smlal v11.2d, v25.2s, v21.s[1]
-  ext v13.16b, v18.16b, v18.16b, #8
-  smull x10, w13, w15
-  smlal v31.2d, v18.2s, v23.2s
-  ldr w21, [x1, #200]
-  smlal2 v16.2d, v13.4s, v29.4s
-  smlal2 v17.2d, v13.4s, v23.4s
-  smlal2 v31.2d, v20.4s, v29.4s
-  sub w28, w21, w26
-  smlal v17.2d, v13.2s, v23.2s
-  smaddl x10, w28, w26, x10
-  smlal2 v11.2d, v25.4s, v21.s[0]
-  add w25, w28, w28
-  smlal v11.2d, v6.2s, v7.s[3]
-  smull x6, w25, w15
-  smlal2 v11.2d, v6.4s, v7.s[2]
-  smlal v11.2d, v14.2s, v7.s[1]
-  smlal2 v11.2d, v14.4s, v7.s[0]
-  smlal v11.2d, v22.2s, v28.s[3]
-  smlal2 v11.2d, v22.4s, v28.s[2]
-  smlal v11.2d, v24.2s, v28.s[1]
-  smlal2 v16.2d, v25.4s, v21.s[1]
-  smlal v16.2d, v6.2s, v21.s[0]
-  smlal2 v16.2d, v6.4s, v7.s[3]
-  srsra v11.2d, v4.2d, #28
-  smlal v16.2d, v14.2s, v7.s[2]
-  smlal2 v16.2d, v14.4s, v7.s[1]
-  smlal v16.2d, v22.2s, v7.s[0]
-  uzp1 v8.4s, v4.4s, v11.4s
-  smlal2 v16.2d, v22.4s, v28.s[3]
-  shl v30.4s, v8.4s, #4
-  smlal v16.2d, v24.2s, v28.s[2]
-  sshr v1.4s, v30.4s, #4
-  smlal v31.2d, v6.2s, v21.s[1]
-  str q1, [x0, #128]
-  srsra v16.2d, v11.2d, #28
-  smlal2 v31.2d, v6.4s, v21.s[0]
-  smlal v31.2d, v14.2s, v7.s[3]
-  smlal2 v31.2d, v14.4s, v7.s[2]
-  smlal v31.2d, v22.2s, v7.s[1]
-  smlal2 v31.2d, v22.4s, v7.s[0]
-  smlal v31.2d, v24.2s, v28.s[3]
-  smlal2 v17.2d, v6.4s, v21.s[1]
-  ldr w9, [x1, #208]
-  smlal v17.2d, v14.2s, v21.s[0]
-  smlal2 v17.2d, v14.4s, v7.s[3]
-  srsra v31.2d, v16.2d, #28
-  sub w7, w9, w15
-  smlal v17.2d, v22.2s, v7.s[2]
-  smull x22, w7, w15
-  smlal2 v17.2d, v22.4s, v7.s[1]
-  smlal v17.2d, v24.2s, v7.s[0]
-  uzp1 v19.4s, v16.4s, v31.4s
-  dup v9.2d, x24
-  shl v10.4s, v19.4s, #4
-  srsra v17.2d, v31.2d, #28
-  sshr v27.4s, v10.4s, #4
-  smlal v9.2d, v18.2s, v5.2s
-  str q27, [x0, #144]
-  smlal2 v9.2d, v18.4s, v23.4s
-  dup v3.2d, x4
-  ldr q0, [x1, #192]
-  smlal v3.2d, v13.2s, v5.2s
-  dup v12.2d, x10
-  smlal v9.2d, v0.2s, v23.2s
-  add v2.4s, v0.4s, v0.4s
-  dup v15.2d, x6
-  ext v26.16b, v2.16b, v2.16b, #8
-  smlal v12.2d, v2.2s, v5.2s
-  ldp x19, x20, [sp, #64]
-  smlal2 v3.2d, v26.4s, v23.4s
-  ldp x23, x24, [sp, #96]
-  smlal2 v12.2d, v0.4s, v23.4s
-  ldp x25, x26, [sp, #112]
-  smlal v15.2d, v26.2s, v5.2s
-  ldp x27, x28, [sp, #128]
-  smlal v9.2d, v14.2s, v21.s[1]
-  ldr x30, [sp, #144]
-  smlal2 v9.2d, v14.4s, v21.s[0]
-  smlal v9.2d, v22.2s, v7.s[3]
-  smlal2 v9.2d, v22.4s, v7.s[2]
-  smlal v9.2d, v24.2s, v7.s[1]
-  smlal2 v3.2d, v14.4s, v21.s[1]
-  smlal v3.2d, v22.2s, v21.s[0]
-  smlal2 v3.2d, v22.4s, v7.s[3]
-  srsra v9.2d, v17.2d, #28
-  smlal v3.2d, v24.2s, v7.s[2]
-  smlal v12.2d, v22.2s, v21.s[1]
-  smlal2 v12.2d, v22.4s, v21.s[0]
-  uzp1 v20.4s, v17.4s, v9.4s
-  srsra v3.2d, v9.2d, #28
-  shl v29.4s, v20.4s, #4
-  smlal v12.2d, v24.2s, v7.s[3]
-  sshr v4.4s, v29.4s, #4
-  smlal2 v15.2d, v22.4s, v21.s[1]
-  str q4, [x0, #160]
-  srsra v12.2d, v3.2d, #28
-  smlal v15.2d, v24.2s, v21.s[0]
-  dup v25.2d, x22
-  ldp x21, x22, [sp, #80]
-  ldr q11, [x1, #208]
-  uzp1 v8.4s, v3.4s, v12.4s
-  srsra v15.2d, v12.2d, #28
-  ldp d12, d13, [sp, #32]
-  shl v30.4s, v8.4s, #4
-  ldp d8, d9, [sp, #0]
-  smlal v25.2d, v11.2s, v5.2s
-  sshr v1.4s, v30.4s, #4
-  smlal v25.2d, v24.2s, v21.s[1]
-  str q1, [x0, #176]
-  srsra v25.2d, v15.2d, #28
-  uzp1 v28.4s, v15.4s, v25.4s
-  ldp d14, d15, [sp, #48]
-  srshr v10.2d, v25.2d, #28
-  shl v16.4s, v28.4s, #4
-  sshr v19.4s, v16.4s, #4
-  xtn v27.2s, v10.2d
-  ldp d10, d11, [sp, #16]
-  str q19, [x0, #192]
-  shl v6.4s, v27.4s, #4
-  sshr v31.4s, v6.4s, #4
-  str q31, [x0, #208]
-  add sp, sp, #432
-  ret
-  .size p751_routine_sqr, . - p751_routine_sqr
 
 /* sqr_real(out, a): The same for an a in Fp. */
   .balign 16

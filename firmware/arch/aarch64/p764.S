@@ -385,6 +385,1903 @@ p764_routine_reduce:
   ret
   .size p764_routine_reduce, . - p764_routine_reduce
 
+/* sqr(out, a): out = a*a/R mod p at magnitude 1, for a magnitude of at most 2. */
+  .balign 16
+.Lsqr_table:
+  .word -1, 1, -1, 1
+  .word -67108864, -16163291, 15292204, -111097850
+  .word 13890860, 81757935, 17394531, -64265885
+  .word 100590974, -29484465, -69067669, 88577066
+  .word -6316415, 117586834, 82978888, 30851818
+  .word 29864545, -109347619, -23138104, 217
+  .global p764_routine_sqr
+  .type p764_routine_sqr, %function
+p764_routine_sqr:
+  sub sp, sp, #400
+  adr x3, .Lsqr_table
+  ldp q0, q2, [x1, #0]
+  rev64 v1.4s, v0.4s
+  stp d8, d9, [sp, #0]
+  ldr q4, [x3, #0]
+  rev64 v3.4s, v2.4s
+  stp d10, d11, [sp, #16]
+  ldr q5, [x1, #32]
+  mla v0.4s, v1.4s, v4.4s
+  stp d12, d13, [sp, #32]
+  mla v2.4s, v3.4s, v4.4s
+  stp d14, d15, [sp, #48]
+  rev64 v6.4s, v5.4s
+  stp x19, x20, [sp, #64]
+  ldr q7, [x1, #48]
+  ldr q18, [x1, #0]
+  rev64 v16.4s, v7.4s
+  stp x21, x22, [sp, #80]
+  mla v5.4s, v6.4s, v4.4s
+  stp x23, x24, [sp, #96]
+  add v20.4s, v18.4s, v18.4s
+  stp x25, x26, [sp, #112]
+  mla v7.4s, v16.4s, v4.4s
+  stp x27, x28, [sp, #128]
+  ext v21.16b, v20.16b, v20.16b, #8
+  str x30, [sp, #144]
+  ldp w4, w5, [x1, #0]
+  ldr w9, [x1, #12]
+  ldr w11, [x1, #20]
+  sub w6, w4, w5
+  ldr w13, [x1, #28]
+  add w8, w6, w6
+  smull x7, w6, w5
+  smull x10, w8, w9
+  ldr w15, [x1, #8]
+  ldr w19, [x1, #36]
+  dup v17.2d, x7
+  smull x12, w8, w11
+  dup v19.2d, x10
+  smull x14, w8, w13
+  smlal v17.2d, v18.2s, v0.2s
+  sub w16, w15, w9
+  smlal2 v19.2d, v21.4s, v0.4s
+  smaddl x12, w16, w9, x12
+  ldr q28, [x1, #64]
+  add w17, w16, w16
+  dup v22.2d, x12
+  smaddl x14, w17, w11, x14
+  ssra v19.2d, v17.2d, #28
+  smull x20, w8, w19
+  smlal v22.2d, v20.2s, v2.2s
+  ldr w21, [x1, #44]
+  dup v23.2d, x14
+  ldr w23, [x1, #52]
+  smlal2 v22.2d, v18.4s, v0.4s
+  ldr w25, [x1, #60]
+  smlal2 v23.2d, v21.4s, v2.4s
+  smull x22, w8, w21
+  smlal v23.2d, v21.2s, v2.2s
+  smull x24, w8, w23
+  uzp1 v24.4s, v17.4s, v19.4s
+  smull x26, w8, w25
+  bic v24.4s, #240, lsl #24
+  smaddl x20, w17, w13, x20
+  ssra v22.2d, v19.2d, #28
+  smaddl x22, w17, w19, x22
+  rev64 v29.4s, v28.4s
+  smaddl x24, w17, w21, x24
+  ldr q8, [x1, #80]
+  ssra v23.2d, v22.2d, #28
+  smaddl x26, w17, w23, x26
+  ldr q10, [x1, #16]
+  rev64 v9.4s, v8.4s
+  ldr w27, [x1, #16]
+  uzp1 v25.4s, v22.4s, v23.4s
+  ldr w4, [x1, #24]
+  bic v25.4s, #240, lsl #24
+  ldr w15, [x1, #68]
+  add v11.4s, v10.4s, v10.4s
+  sub w28, w27, w11
+  mla v28.4s, v29.4s, v4.4s
+  smaddl x20, w28, w11, x20
+  ext v12.16b, v11.16b, v11.16b, #8
+  add w30, w28, w28
+  mla v8.4s, v9.4s, v4.4s
+  smaddl x22, w30, w13, x22
+  dup v26.2d, x20
+  smaddl x24, w30, w19, x24
+  smaddl x26, w30, w21, x26
+  sub w5, w4, w13
+  smlal v26.2d, v20.2s, v5.2s
+  smaddl x24, w5, w13, x24
+  dup v27.2d, x22
+  add w6, w5, w5
+  smlal2 v26.2d, v20.4s, v2.4s
+  smaddl x26, w6, w19, x26
+  smlal2 v27.2d, v21.4s, v5.4s
+  smull x9, w8, w15
+  dup v30.2d, x24
+  ldr w7, [x1, #76]
+  dup v31.2d, x26
+  ldr w16, [x1, #84]
+  smlal v30.2d, v20.2s, v7.2s
+  ldr w14, [x1, #92]
+  smlal2 v31.2d, v21.4s, v7.4s
+  smull x10, w8, w7
+  smlal v27.2d, v21.2s, v5.2s
+  smull x12, w8, w16
+  smlal2 v30.2d, v20.4s, v5.4s
+  smull x27, w8, w14
+  smlal v31.2d, v21.2s, v7.2s
+  smaddl x9, w17, w25, x9
+  smlal v26.2d, v10.2s, v2.2s
+  smaddl x10, w17, w15, x10
+  smlal2 v27.2d, v12.4s, v2.4s
+  smaddl x12, w17, w7, x12
+  smlal v30.2d, v11.2s, v5.2s
+  smaddl x27, w17, w16, x27
+  smlal2 v31.2d, v12.4s, v5.4s
+  smaddl x9, w30, w23, x9
+  smlal2 v30.2d, v10.4s, v2.4s
+  smaddl x10, w30, w25, x10
+  smlal v31.2d, v12.2s, v5.2s
+  smaddl x12, w30, w15, x12
+  ssra v26.2d, v23.2d, #28
+  smaddl x27, w30, w7, x27
+  ldr q0, [x1, #32]
+  ldr w11, [x1, #32]
+  ssra v27.2d, v26.2d, #28
+  smaddl x9, w6, w21, x9
+  ldr q18, [x1, #96]
+  sub w28, w11, w19
+  add v17.4s, v0.4s, v0.4s
+  smaddl x10, w6, w23, x10
+  uzp1 v13.4s, v26.4s, v27.4s
+  smaddl x12, w6, w25, x12
+  bic v13.4s, #240, lsl #24
+  smaddl x27, w6, w15, x27
+  ssra v30.2d, v27.2d, #28
+  smaddl x9, w28, w19, x9
+  rev64 v16.4s, v18.4s
+  add w20, w28, w28
+  ext v19.16b, v17.16b, v17.16b, #8
+  smaddl x10, w20, w21, x10
+  dup v15.2d, x9
+  smaddl x12, w20, w23, x12
+  ssra v31.2d, v30.2d, #28
+  smaddl x27, w20, w25, x27
+  smlal v15.2d, v20.2s, v28.2s
+  ldr w4, [x1, #40]
+  dup v1.2d, x10
+  ldr w5, [x1, #100]
+  smlal2 v15.2d, v20.4s, v7.4s
+  ldr w26, [x1, #108]
+  uzp1 v14.4s, v30.4s, v31.4s
+  sub w13, w4, w21
+  bic v14.4s, #240, lsl #24
+  smaddl x12, w13, w21, x12
+  smlal2 v1.2d, v21.4s, v28.4s
+  add w22, w13, w13
+  smlal v1.2d, v21.2s, v28.2s
+  smaddl x27, w22, w23, x27
+  dup v3.2d, x12
+  smull x24, w8, w5
+  smlal v15.2d, v11.2s, v7.2s
+  smull x11, w8, w26
+  smlal v3.2d, v20.2s, v8.2s
+  ldr w19, [x1, #116]
+  dup v6.2d, x27
+  ldr w4, [x1, #124]
+  smlal2 v3.2d, v20.4s, v28.4s
+  smaddl x24, w17, w14, x24
+  smlal2 v6.2d, v21.4s, v8.4s
+  smull x28, w8, w19
+  smlal v6.2d, v21.2s, v8.2s
+  smull x21, w8, w4
+  smlal2 v1.2d, v12.4s, v7.4s
+  smaddl x11, w17, w5, x11
+  smlal v3.2d, v11.2s, v28.2s
+  smaddl x28, w17, w26, x28
+  smlal2 v6.2d, v12.4s, v28.4s
+  smaddl x21, w17, w19, x21
+  smlal2 v15.2d, v11.4s, v5.4s
+  smaddl x24, w30, w16, x24
+  smlal v1.2d, v12.2s, v7.2s
+  smaddl x11, w30, w14, x11
+  smlal2 v3.2d, v11.4s, v7.4s
+  smaddl x28, w30, w5, x28
+  smlal v6.2d, v12.2s, v28.2s
+  smaddl x21, w30, w26, x21
+  smlal v15.2d, v0.2s, v5.2s
+  smaddl x24, w6, w7, x24
+  smlal2 v1.2d, v19.4s, v5.4s
+  smaddl x11, w6, w16, x11
+  smlal v3.2d, v17.2s, v7.2s
+  smaddl x28, w6, w14, x28
+  smlal2 v6.2d, v19.4s, v7.4s
+  smaddl x21, w6, w5, x21
+  smlal2 v3.2d, v0.4s, v5.4s
+  smaddl x24, w20, w15, x24
+  ldr q22, [x1, #112]
+  smlal v6.2d, v19.2s, v7.2s
+  smaddl x11, w20, w7, x11
+  ldr q2, [x3, #16]
+  rev64 v29.4s, v22.4s
+  smaddl x28, w20, w16, x28
+  mla v18.4s, v16.4s, v4.4s
+  smaddl x21, w20, w14, x21
+  smlal v15.2d, v24.2s, v2.s[0]
+  smaddl x24, w22, w25, x24
+  smlal v1.2d, v24.2s, v2.s[1]
+  smaddl x11, w22, w15, x11
+  smlal2 v1.2d, v24.4s, v2.s[0]
+  smaddl x28, w22, w7, x28
+  str q18, [sp, #272]
+  ssra v15.2d, v31.2d, #28
+  smaddl x21, w22, w16, x21
+  smlal v3.2d, v24.2s, v2.s[2]
+  ldr w9, [x1, #48]
+  smlal2 v3.2d, v24.4s, v2.s[1]
+  ldr w12, [x1, #56]
+  smlal v3.2d, v25.2s, v2.s[0]
+  ssra v1.2d, v15.2d, #28
+  sub w13, w9, w23
+  mla v22.4s, v29.4s, v4.4s
+  smaddl x24, w13, w23, x24
+  smlal v6.2d, v24.2s, v2.s[3]
+  add w10, w13, w13
+  smlal2 v6.2d, v24.4s, v2.s[2]
+  smaddl x11, w10, w25, x11
+  uzp1 v10.4s, v15.4s, v1.4s
+  smaddl x28, w10, w15, x28
+  bic v10.4s, #240, lsl #24
+  smaddl x21, w10, w7, x21
+  ssra v3.2d, v1.2d, #28
+  sub w27, w12, w25
+  smlal v6.2d, v25.2s, v2.s[1]
+  smaddl x28, w27, w25, x28
+  smlal2 v6.2d, v25.4s, v2.s[0]
+  add w9, w27, w27
+  dup v9.2d, x24
+  smaddl x21, w9, w15, x21
+  dup v26.2d, x11
+  ldr w23, [x1, #132]
+  smlal v9.2d, v20.2s, v18.2s
+  ldr w12, [x1, #140]
+  ssra v6.2d, v3.2d, #28
+  ldr w24, [x1, #148]
+  smlal2 v26.2d, v21.4s, v18.4s
+  smull x13, w8, w23
+  dup v27.2d, x28
+  smull x25, w8, w12
+  dup v30.2d, x21
+  smull x27, w8, w24
+  uzp1 v23.4s, v3.4s, v6.4s
+  ldr w11, [x1, #156]
+  bic v23.4s, #240, lsl #24
+  smaddl x13, w17, w4, x13
+  smlal v27.2d, v20.2s, v22.2s
+  smaddl x25, w17, w23, x25
+  smlal2 v30.2d, v21.4s, v22.4s
+  smull x28, w8, w11
+  smlal2 v9.2d, v20.4s, v8.4s
+  smaddl x27, w17, w12, x27
+  smlal v26.2d, v21.2s, v18.2s
+  smaddl x28, w17, w24, x28
+  smlal2 v27.2d, v20.4s, v18.4s
+  smaddl x13, w30, w19, x13
+  smlal v30.2d, v21.2s, v22.2s
+  smaddl x25, w30, w4, x25
+  smlal v9.2d, v11.2s, v8.2s
+  smaddl x27, w30, w23, x27
+  smlal2 v26.2d, v12.4s, v8.4s
+  smaddl x28, w30, w12, x28
+  smlal v27.2d, v11.2s, v18.2s
+  smaddl x13, w6, w26, x13
+  smlal2 v30.2d, v12.4s, v18.4s
+  smaddl x25, w6, w19, x25
+  smlal2 v9.2d, v11.4s, v28.4s
+  smaddl x27, w6, w4, x27
+  smlal v26.2d, v12.2s, v8.2s
+  smaddl x28, w6, w23, x28
+  smlal2 v27.2d, v11.4s, v8.4s
+  smaddl x13, w20, w5, x13
+  smlal v30.2d, v12.2s, v18.2s
+  smaddl x25, w20, w26, x25
+  smlal v9.2d, v17.2s, v28.2s
+  smaddl x27, w20, w19, x27
+  smlal2 v26.2d, v19.4s, v28.4s
+  smaddl x28, w20, w4, x28
+  smlal v27.2d, v17.2s, v8.2s
+  smaddl x13, w22, w14, x13
+  smlal2 v30.2d, v19.4s, v8.4s
+  smaddl x25, w22, w5, x25
+  smlal2 v9.2d, v17.4s, v7.4s
+  smaddl x27, w22, w26, x27
+  smlal v26.2d, v19.2s, v28.2s
+  smaddl x28, w22, w19, x28
+  smlal2 v27.2d, v17.4s, v28.4s
+  smaddl x13, w10, w16, x13
+  smlal v30.2d, v19.2s, v8.2s
+  smaddl x25, w10, w14, x25
+  ldr q0, [x1, #48]
+  ldr q15, [x3, #32]
+  smlal v9.2d, v0.2s, v7.2s
+  smaddl x27, w10, w5, x27
+  add v5.4s, v0.4s, v0.4s
+  smaddl x28, w10, w26, x28
+  smlal v9.2d, v24.2s, v15.s[0]
+  smaddl x13, w9, w7, x13
+  ext v31.16b, v5.16b, v5.16b, #8
+  smaddl x25, w9, w16, x25
+  smlal v27.2d, v5.2s, v28.2s
+  smaddl x27, w9, w14, x27
+  smlal2 v26.2d, v31.4s, v7.4s
+  smaddl x28, w9, w5, x28
+  smlal2 v30.2d, v31.4s, v28.4s
+  ldr w21, [x1, #64]
+  smlal2 v27.2d, v0.4s, v7.4s
+  smlal v30.2d, v31.2s, v28.2s
+  smlal2 v9.2d, v24.4s, v2.s[3]
+  sub w19, w21, w15
+  smlal v9.2d, v25.2s, v2.s[2]
+  smaddl x13, w19, w15, x13
+  smlal2 v9.2d, v25.4s, v2.s[1]
+  add w26, w19, w19
+  smlal v9.2d, v13.2s, v2.s[0]
+  smaddl x25, w26, w7, x25
+  smlal v26.2d, v24.2s, v15.s[1]
+  smaddl x27, w26, w16, x27
+  smlal2 v26.2d, v24.4s, v15.s[0]
+  smaddl x28, w26, w14, x28
+  smlal v26.2d, v25.2s, v2.s[3]
+  ldr w21, [x1, #72]
+  ssra v9.2d, v6.2d, #28
+  smlal2 v26.2d, v25.4s, v2.s[2]
+  smlal v26.2d, v13.2s, v2.s[1]
+  sub w5, w21, w7
+  ldr q16, [x1, #128]
+  add w15, w5, w5
+  smlal2 v26.2d, v13.4s, v2.s[0]
+  smaddl x27, w5, w7, x27
+  ldr q3, [x1, #144]
+  rev64 v1.4s, v16.4s
+  smaddl x28, w15, w16, x28
+  ssra v26.2d, v9.2d, #28
+  rev64 v0.4s, v3.4s
+  smlal v27.2d, v24.2s, v15.s[2]
+  smlal2 v27.2d, v24.4s, v15.s[1]
+  uzp1 v29.4s, v9.4s, v26.4s
+  bic v29.4s, #240, lsl #24
+  smlal v27.2d, v25.2s, v15.s[0]
+  str q29, [sp, #176]
+  smlal2 v27.2d, v25.4s, v2.s[3]
+  smlal v27.2d, v13.2s, v2.s[2]
+  smlal2 v27.2d, v13.4s, v2.s[1]
+  smlal v27.2d, v14.2s, v2.s[0]
+  mla v16.4s, v1.4s, v4.4s
+  smlal v30.2d, v24.2s, v15.s[3]
+  smlal2 v30.2d, v24.4s, v15.s[2]
+  ssra v27.2d, v26.2d, #28
+  str q16, [sp, #240]
+  smlal v30.2d, v25.2s, v15.s[1]
+  smlal2 v30.2d, v25.4s, v15.s[0]
+  mla v3.4s, v0.4s, v4.4s
+  smlal v30.2d, v13.2s, v2.s[3]
+  smlal2 v30.2d, v13.4s, v2.s[2]
+  smlal v30.2d, v14.2s, v2.s[1]
+  str q3, [sp, #224]
+  smlal2 v30.2d, v14.4s, v2.s[0]
+  dup v6.2d, x13
+  dup v9.2d, x25
+  smlal v6.2d, v20.2s, v16.2s
+  ssra v30.2d, v27.2d, #28
+  smlal2 v9.2d, v21.4s, v16.4s
+  dup v26.2d, x27
+  dup v1.2d, x28
+  uzp1 v7.4s, v27.4s, v30.4s
+  bic v7.4s, #240, lsl #24
+  smlal v26.2d, v20.2s, v3.2s
+  str q7, [sp, #160]
+  smlal2 v1.2d, v21.4s, v3.4s
+  smlal2 v6.2d, v20.4s, v22.4s
+  smlal v9.2d, v21.2s, v16.2s
+  smlal2 v26.2d, v20.4s, v16.4s
+  ldr w19, [x1, #164]
+  smlal v1.2d, v21.2s, v3.2s
+  smlal v6.2d, v11.2s, v22.2s
+  ldr w7, [x1, #172]
+  smlal2 v9.2d, v12.4s, v22.4s
+  smull x21, w8, w19
+  smlal v26.2d, v11.2s, v16.2s
+  ldr w5, [x1, #180]
+  smlal2 v1.2d, v12.4s, v16.4s
+  smull x13, w8, w7
+  smlal2 v6.2d, v11.4s, v18.4s
+  ldr w27, [x1, #188]
+  smlal v9.2d, v12.2s, v22.2s
+  smull x25, w8, w5
+  smlal2 v26.2d, v11.4s, v22.4s
+  smaddl x21, w17, w11, x21
+  smlal v1.2d, v12.2s, v16.2s
+  smull x28, w8, w27
+  smlal v6.2d, v17.2s, v18.2s
+  smaddl x13, w17, w19, x13
+  smlal2 v9.2d, v19.4s, v18.4s
+  smaddl x25, w17, w7, x25
+  smlal v26.2d, v17.2s, v22.2s
+  smaddl x28, w17, w5, x28
+  smlal2 v1.2d, v19.4s, v22.4s
+  smaddl x21, w30, w24, x21
+  smlal2 v6.2d, v17.4s, v8.4s
+  smaddl x13, w30, w11, x13
+  smlal v9.2d, v19.2s, v18.2s
+  smaddl x25, w30, w19, x25
+  smlal2 v26.2d, v17.4s, v18.4s
+  smaddl x28, w30, w7, x28
+  smlal v1.2d, v19.2s, v22.2s
+  smaddl x21, w6, w12, x21
+  smlal v6.2d, v5.2s, v8.2s
+  smaddl x13, w6, w24, x13
+  smlal2 v9.2d, v31.4s, v8.4s
+  smaddl x25, w6, w11, x25
+  smlal v26.2d, v5.2s, v18.2s
+  smaddl x28, w6, w19, x28
+  smlal2 v1.2d, v31.4s, v18.4s
+  smaddl x21, w20, w23, x21
+  smlal2 v6.2d, v5.4s, v28.4s
+  smaddl x13, w20, w12, x13
+  smlal v9.2d, v31.2s, v8.2s
+  smaddl x25, w20, w24, x25
+  smlal2 v26.2d, v5.4s, v8.4s
+  smaddl x28, w20, w11, x28
+  smlal v1.2d, v31.2s, v18.2s
+  smaddl x21, w22, w4, x21
+  ldr q0, [x1, #64]
+  ldr q29, [x3, #48]
+  smlal v6.2d, v0.2s, v28.2s
+  smaddl x13, w22, w23, x13
+  add v27.4s, v0.4s, v0.4s
+  smaddl x25, w22, w12, x25
+  smlal v6.2d, v24.2s, v29.s[0]
+  smaddl x28, w22, w24, x28
+  ext v7.16b, v27.16b, v27.16b, #8
+  ldr w19, [x1, #116]
+  smlal v26.2d, v27.2s, v8.2s
+  smaddl x13, w10, w4, x13
+  smlal2 v9.2d, v7.4s, v28.4s
+  smaddl x25, w10, w23, x25
+  smlal2 v1.2d, v7.4s, v8.4s
+  smaddl x21, w10, w19, x21
+  smlal2 v26.2d, v0.4s, v28.4s
+  smaddl x28, w10, w12, x28
+  smlal v1.2d, v7.2s, v8.2s
+  ldr w11, [x1, #108]
+  smlal2 v6.2d, v24.4s, v15.s[3]
+  smaddl x13, w9, w19, x13
+  smlal v6.2d, v25.2s, v15.s[2]
+  smaddl x25, w9, w4, x25
+  smlal2 v6.2d, v25.4s, v15.s[1]
+  smaddl x21, w9, w11, x21
+  smlal v6.2d, v13.2s, v15.s[0]
+  smaddl x28, w9, w23, x28
+  smlal2 v6.2d, v13.4s, v2.s[3]
+  ldr w24, [x1, #100]
+  smlal v6.2d, v14.2s, v2.s[2]
+  smaddl x13, w26, w11, x13
+  smlal2 v6.2d, v14.4s, v2.s[1]
+  smaddl x25, w26, w19, x25
+  smlal v6.2d, v10.2s, v2.s[0]
+  smaddl x21, w26, w24, x21
+  smlal v9.2d, v24.2s, v29.s[1]
+  smaddl x28, w26, w4, x28
+  smlal2 v9.2d, v24.4s, v29.s[0]
+  smaddl x21, w15, w14, x21
+  smlal v9.2d, v25.2s, v15.s[3]
+  smaddl x13, w15, w24, x13
+  ssra v6.2d, v30.2d, #28
+  smaddl x25, w15, w11, x25
+  smlal2 v9.2d, v25.4s, v15.s[2]
+  smaddl x28, w15, w19, x28
+  smlal v9.2d, v13.2s, v15.s[1]
+  ldr w23, [x1, #80]
+  smlal2 v9.2d, v13.4s, v15.s[0]
+  smlal v9.2d, v14.2s, v2.s[3]
+  smlal2 v9.2d, v14.4s, v2.s[2]
+  sub w12, w23, w16
+  smlal v9.2d, v10.2s, v2.s[1]
+  smaddl x21, w12, w16, x21
+  smlal2 v9.2d, v10.4s, v2.s[0]
+  add w4, w12, w12
+  smlal v26.2d, v24.2s, v29.s[2]
+  smaddl x13, w4, w14, x13
+  smlal2 v26.2d, v24.4s, v29.s[1]
+  smaddl x25, w4, w24, x25
+  smlal v26.2d, v25.2s, v29.s[0]
+  smaddl x28, w4, w11, x28
+  ssra v9.2d, v6.2d, #28
+  ldr w23, [x1, #88]
+  smlal2 v26.2d, v25.4s, v15.s[3]
+  ldr q28, [x1, #160]
+  sub w19, w23, w14
+  uzp1 v0.4s, v6.4s, v9.4s
+  smaddl x25, w19, w14, x25
+  bic v0.4s, #240, lsl #24
+  add w16, w19, w19
+  rev64 v30.4s, v28.4s
+  smaddl x28, w16, w24, x28
+  str q0, [sp, #192]
+  smlal v26.2d, v13.2s, v15.s[2]
+  smlal2 v26.2d, v13.4s, v15.s[1]
+  smlal v26.2d, v14.2s, v15.s[0]
+  smlal2 v26.2d, v14.4s, v2.s[3]
+  ldr q6, [x1, #176]
+  smlal v26.2d, v10.2s, v2.s[2]
+  smlal2 v26.2d, v10.4s, v2.s[1]
+  rev64 v0.4s, v6.4s
+  smlal v26.2d, v23.2s, v2.s[0]
+  smlal v1.2d, v24.2s, v29.s[3]
+  smlal2 v1.2d, v24.4s, v29.s[2]
+  smlal v1.2d, v25.2s, v29.s[1]
+  ssra v26.2d, v9.2d, #28
+  smlal2 v1.2d, v25.4s, v29.s[0]
+  mla v28.4s, v30.4s, v4.4s
+  smlal v1.2d, v13.2s, v15.s[3]
+  smlal2 v1.2d, v13.4s, v15.s[2]
+  smlal v1.2d, v14.2s, v15.s[1]
+  str q28, [sp, #336]
+  smlal2 v1.2d, v14.4s, v15.s[0]
+  mla v6.4s, v0.4s, v4.4s
+  smlal v1.2d, v10.2s, v2.s[3]
+  smlal2 v1.2d, v10.4s, v2.s[2]
+  smlal v1.2d, v23.2s, v2.s[1]
+  smlal2 v1.2d, v23.4s, v2.s[0]
+  dup v30.2d, x21
+  dup v0.2d, x13
+  smlal v30.2d, v20.2s, v28.2s
+  ssra v1.2d, v26.2d, #28
+  smlal2 v0.2d, v21.4s, v28.4s
+  smlal2 v30.2d, v20.4s, v3.4s
+  smlal v0.2d, v21.2s, v28.2s
+  uzp1 v9.4s, v26.4s, v1.4s
+  bic v9.4s, #240, lsl #24
+  dup v26.2d, x25
+  str q9, [sp, #208]
+  smlal v26.2d, v20.2s, v6.2s
+  dup v9.2d, x28
+  smlal2 v26.2d, v20.4s, v28.4s
+  smlal2 v9.2d, v21.4s, v6.4s
+  smlal v9.2d, v21.2s, v6.2s
+  smlal v30.2d, v11.2s, v3.2s
+  smlal2 v0.2d, v12.4s, v3.4s
+  smlal v26.2d, v11.2s, v28.2s
+  smlal2 v9.2d, v12.4s, v28.4s
+  smlal2 v30.2d, v11.4s, v16.4s
+  smlal v0.2d, v12.2s, v3.2s
+  smlal2 v26.2d, v11.4s, v3.4s
+  smlal v9.2d, v12.2s, v28.2s
+  smlal v30.2d, v17.2s, v16.2s
+  smlal2 v0.2d, v19.4s, v16.4s
+  smlal v26.2d, v17.2s, v3.2s
+  smlal2 v9.2d, v19.4s, v3.4s
+  smlal2 v30.2d, v17.4s, v22.4s
+  smlal v0.2d, v19.2s, v16.2s
+  smlal2 v26.2d, v17.4s, v16.4s
+  smlal v9.2d, v19.2s, v3.2s
+  ldr w12, [x1, #196]
+  smlal v30.2d, v5.2s, v22.2s
+  smlal2 v0.2d, v31.4s, v22.4s
+  ldr w14, [x1, #204]
+  smlal v26.2d, v5.2s, v16.2s
+  smull x23, w8, w12
+  smlal2 v9.2d, v31.4s, v16.4s
+  ldr w19, [x1, #212]
+  smlal2 v30.2d, v5.4s, v18.4s
+  smull x21, w8, w14
+  smlal v0.2d, v31.2s, v22.2s
+  ldr w25, [x1, #220]
+  smlal2 v26.2d, v5.4s, v22.4s
+  smull x13, w8, w19
+  smlal v9.2d, v31.2s, v16.2s
+  smaddl x23, w17, w27, x23
+  smlal v30.2d, v27.2s, v18.2s
+  smull x28, w8, w25
+  smlal2 v0.2d, v7.4s, v18.4s
+  smaddl x21, w17, w12, x21
+  smlal v26.2d, v27.2s, v22.2s
+  smaddl x13, w17, w14, x13
+  smlal2 v9.2d, v7.4s, v22.4s
+  smaddl x28, w17, w19, x28
+  smlal2 v30.2d, v27.4s, v8.4s
+  smaddl x23, w30, w5, x23
+  smlal v0.2d, v7.2s, v18.2s
+  smaddl x21, w30, w27, x21
+  smlal2 v26.2d, v27.4s, v18.4s
+  smaddl x13, w30, w12, x13
+  smlal v9.2d, v7.2s, v22.2s
+  smaddl x28, w30, w14, x28
+  ldr q3, [x1, #80]
+  ldr q16, [x3, #64]
+  smlal v30.2d, v3.2s, v8.2s
+  smaddl x23, w6, w7, x23
+  add v5.4s, v3.4s, v3.4s
+  smaddl x21, w6, w5, x21
+  smlal v30.2d, v24.2s, v16.s[0]
+  smaddl x13, w6, w27, x13
+  ext v19.16b, v5.16b, v5.16b, #8
+  smaddl x28, w6, w12, x28
+  smlal v26.2d, v5.2s, v18.2s
+  ldr w8, [x1, #164]
+  smlal2 v0.2d, v19.4s, v8.4s
+  smaddl x21, w20, w7, x21
+  smlal2 v9.2d, v19.4s, v18.4s
+  smaddl x13, w20, w5, x13
+  smlal2 v26.2d, v3.4s, v8.4s
+  smaddl x23, w20, w8, x23
+  smlal v9.2d, v19.2s, v18.2s
+  smaddl x28, w20, w27, x28
+  smlal2 v30.2d, v24.4s, v29.s[3]
+  ldr w14, [x1, #156]
+  smlal v30.2d, v25.2s, v29.s[2]
+  smaddl x21, w22, w8, x21
+  smlal2 v30.2d, v25.4s, v29.s[1]
+  smaddl x13, w22, w7, x13
+  smlal v30.2d, v13.2s, v29.s[0]
+  smaddl x23, w22, w14, x23
+  smlal2 v30.2d, v13.4s, v15.s[3]
+  smaddl x28, w22, w5, x28
+  smlal v30.2d, v14.2s, v15.s[2]
+  ldr w12, [x1, #148]
+  smlal2 v30.2d, v14.4s, v15.s[1]
+  smaddl x21, w10, w14, x21
+  smlal v30.2d, v10.2s, v15.s[0]
+  smaddl x13, w10, w8, x13
+  smlal2 v30.2d, v10.4s, v2.s[3]
+  smaddl x23, w10, w12, x23
+  smlal v30.2d, v23.2s, v2.s[2]
+  smaddl x28, w10, w7, x28
+  smlal2 v30.2d, v23.4s, v2.s[1]
+  ldr w27, [x1, #140]
+  ldr q3, [sp, #176]
+  smlal v0.2d, v24.2s, v16.s[1]
+  smaddl x23, w9, w27, x23
+  smlal2 v0.2d, v24.4s, v16.s[0]
+  smaddl x21, w9, w12, x21
+  smlal v30.2d, v3.2s, v2.s[0]
+  smaddl x13, w9, w14, x13
+  smlal v0.2d, v25.2s, v29.s[3]
+  smaddl x28, w9, w8, x28
+  smlal2 v0.2d, v25.4s, v29.s[2]
+  ldr w5, [x1, #132]
+  smlal v0.2d, v13.2s, v29.s[1]
+  smaddl x21, w26, w27, x21
+  ssra v30.2d, v1.2d, #28
+  smaddl x13, w26, w12, x13
+  smlal2 v0.2d, v13.4s, v29.s[0]
+  smaddl x23, w26, w5, x23
+  smlal v0.2d, v14.2s, v15.s[3]
+  smaddl x28, w26, w14, x28
+  smlal2 v0.2d, v14.4s, v15.s[2]
+  ldr w7, [x1, #124]
+  smlal v0.2d, v10.2s, v15.s[1]
+  smaddl x21, w15, w5, x21
+  smlal2 v0.2d, v10.4s, v15.s[0]
+  smaddl x13, w15, w27, x13
+  smlal v0.2d, v23.2s, v2.s[3]
+  smaddl x23, w15, w7, x23
+  smlal2 v0.2d, v23.4s, v2.s[2]
+  smaddl x28, w15, w12, x28
+  smlal v0.2d, v3.2s, v2.s[1]
+  ldr w8, [x1, #116]
+  smlal2 v0.2d, v3.4s, v2.s[0]
+  smaddl x21, w4, w7, x21
+  smlal v26.2d, v24.2s, v16.s[2]
+  smaddl x13, w4, w5, x13
+  smlal2 v26.2d, v24.4s, v16.s[1]
+  smaddl x23, w4, w8, x23
+  smlal v26.2d, v25.2s, v16.s[0]
+  smaddl x28, w4, w27, x28
+  ssra v0.2d, v30.2d, #28
+  smaddl x23, w16, w11, x23
+  smlal2 v26.2d, v25.4s, v29.s[3]
+  smaddl x21, w16, w8, x21
+  smlal v26.2d, v13.2s, v29.s[2]
+  smaddl x13, w16, w7, x13
+  smlal2 v26.2d, v13.4s, v29.s[1]
+  smaddl x28, w16, w5, x28
+  uzp1 v8.4s, v30.4s, v0.4s
+  ldr w12, [x1, #96]
+  bic v8.4s, #240, lsl #24
+  smlal v26.2d, v14.2s, v29.s[0]
+  str q8, [sp, #256]
+  sub w14, w12, w24
+  smlal2 v26.2d, v14.4s, v15.s[3]
+  smaddl x23, w14, w24, x23
+  smlal v26.2d, v10.2s, v15.s[2]
+  add w27, w14, w14
+  smlal2 v26.2d, v10.4s, v15.s[1]
+  smaddl x21, w27, w11, x21
+  smlal v26.2d, v23.2s, v15.s[0]
+  smaddl x13, w27, w8, x13
+  smlal2 v26.2d, v23.4s, v2.s[3]
+  smaddl x28, w27, w7, x28
+  ldr q1, [x1, #192]
+  smlal v26.2d, v3.2s, v2.s[2]
+  ldr w12, [x1, #104]
+  smlal2 v26.2d, v3.4s, v2.s[1]
+  rev64 v30.4s, v1.4s
+  ldr q8, [sp, #160]
+  sub w5, w12, w11
+  ldr q18, [x1, #208]
+  add w24, w5, w5
+  smlal v26.2d, v8.2s, v2.s[0]
+  smaddl x13, w5, w11, x13
+  smlal v9.2d, v24.2s, v16.s[3]
+  smaddl x28, w24, w8, x28
+  rev64 v19.4s, v18.4s
+  smlal2 v9.2d, v24.4s, v16.s[2]
+  ssra v26.2d, v0.2d, #28
+  smlal v9.2d, v25.2s, v16.s[1]
+  smlal2 v9.2d, v25.4s, v16.s[0]
+  smlal v9.2d, v13.2s, v29.s[3]
+  smlal2 v9.2d, v13.4s, v29.s[2]
+  smlal v9.2d, v14.2s, v29.s[1]
+  smlal2 v9.2d, v14.4s, v29.s[0]
+  mla v1.4s, v30.4s, v4.4s
+  smlal v9.2d, v10.2s, v15.s[3]
+  smlal2 v9.2d, v10.4s, v15.s[2]
+  smlal v9.2d, v23.2s, v15.s[1]
+  str q1, [sp, #320]
+  smlal2 v9.2d, v23.4s, v15.s[0]
+  mla v18.4s, v19.4s, v4.4s
+  smlal v9.2d, v3.2s, v2.s[3]
+  smlal2 v9.2d, v3.4s, v2.s[2]
+  smlal v9.2d, v8.2s, v2.s[1]
+  str q18, [sp, #304]
+  smlal2 v9.2d, v8.4s, v2.s[0]
+  dup v30.2d, x23
+  dup v4.2d, x21
+  smlal v30.2d, v20.2s, v1.2s
+  ssra v9.2d, v26.2d, #28
+  smlal2 v4.2d, v21.4s, v1.4s
+  dup v19.2d, x13
+  smlal2 v30.2d, v20.4s, v6.4s
+  uzp1 v0.4s, v26.4s, v9.4s
+  bic v0.4s, #240, lsl #24
+  smlal v19.2d, v20.2s, v18.2s
+  str q0, [sp, #288]
+  dup v26.2d, x28
+  smlal v4.2d, v21.2s, v1.2s
+  smlal2 v26.2d, v21.4s, v18.4s
+  smlal2 v19.2d, v20.4s, v1.4s
+  smlal v26.2d, v21.2s, v18.2s
+  smlal v30.2d, v11.2s, v6.2s
+  smlal2 v4.2d, v12.4s, v6.4s
+  smlal v19.2d, v11.2s, v1.2s
+  smlal2 v26.2d, v12.4s, v1.4s
+  smlal2 v30.2d, v11.4s, v28.4s
+  smlal v4.2d, v12.2s, v6.2s
+  smlal2 v19.2d, v11.4s, v6.4s
+  smlal v26.2d, v12.2s, v1.2s
+  smlal v30.2d, v17.2s, v28.2s
+  ext v0.16b, v17.16b, v17.16b, #8
+  smlal v19.2d, v17.2s, v6.2s
+  smlal2 v4.2d, v0.4s, v28.4s
+  smlal2 v26.2d, v0.4s, v6.4s
+  ldr q21, [sp, #224]
+  smlal v4.2d, v0.2s, v28.2s
+  smlal2 v19.2d, v17.4s, v28.4s
+  smlal2 v30.2d, v17.4s, v21.4s
+  smlal v26.2d, v0.2s, v6.2s
+  ldr q20, [x1, #48]
+  smlal2 v4.2d, v31.4s, v21.4s
+  smlal2 v26.2d, v31.4s, v28.4s
+  add v18.4s, v20.4s, v20.4s
+  ldr q1, [sp, #240]
+  smlal v30.2d, v18.2s, v21.2s
+  smlal v19.2d, v18.2s, v28.2s
+  smlal2 v30.2d, v18.4s, v1.4s
+  smlal v4.2d, v31.2s, v21.2s
+  smlal2 v19.2d, v18.4s, v21.4s
+  smlal v26.2d, v31.2s, v28.2s
+  smlal v30.2d, v27.2s, v1.2s
+  smlal2 v4.2d, v7.4s, v1.4s
+  smlal v19.2d, v27.2s, v21.2s
+  smlal2 v26.2d, v7.4s, v21.4s
+  smlal2 v30.2d, v27.4s, v22.4s
+  smlal v4.2d, v7.2s, v1.2s
+  smlal2 v19.2d, v27.4s, v1.4s
+  smlal v26.2d, v7.2s, v21.2s
+  smlal v30.2d, v5.2s, v22.2s
+  ext v20.16b, v5.16b, v5.16b, #8
+  smlal v19.2d, v5.2s, v1.2s
+  smlal2 v4.2d, v20.4s, v22.4s
+  smlal2 v26.2d, v20.4s, v1.4s
+  ldr q28, [sp, #272]
+  smlal v4.2d, v20.2s, v22.2s
+  smlal2 v19.2d, v5.4s, v22.4s
+  smlal2 v30.2d, v5.4s, v28.4s
+  smlal v26.2d, v20.2s, v1.2s
+  ldr q31, [x1, #96]
+  ldr q21, [x3, #80]
+  smlal v30.2d, v31.2s, v28.2s
+  smull x14, w17, w25
+  add v27.4s, v31.4s, v31.4s
+  smaddl x14, w30, w19, x14
+  smlal v30.2d, v24.2s, v21.s[0]
+  smull x12, w30, w25
+  ext v18.16b, v27.16b, v27.16b, #8
+  ldr w11, [x1, #204]
+  smlal v19.2d, v27.2s, v22.2s
+  smaddl x12, w6, w19, x12
+  smlal2 v4.2d, v18.4s, v28.4s
+  smull x23, w6, w25
+  smlal2 v26.2d, v18.4s, v22.4s
+  smaddl x14, w6, w11, x14
+  smlal2 v19.2d, v31.4s, v28.4s
+  ldr w5, [x1, #196]
+  smlal v26.2d, v18.2s, v22.2s
+  smaddl x12, w20, w11, x12
+  smlal2 v30.2d, v24.4s, v16.s[3]
+  smaddl x23, w20, w19, x23
+  smlal v30.2d, v25.2s, v16.s[2]
+  smaddl x14, w20, w5, x14
+  smlal2 v30.2d, v25.4s, v16.s[1]
+  smull x21, w20, w25
+  smlal v30.2d, v13.2s, v16.s[0]
+  ldr w13, [x1, #188]
+  smlal2 v30.2d, v13.4s, v29.s[3]
+  smaddl x12, w22, w5, x12
+  smlal v30.2d, v14.2s, v29.s[2]
+  smaddl x23, w22, w11, x23
+  smlal2 v30.2d, v14.4s, v29.s[1]
+  smaddl x14, w22, w13, x14
+  smlal v30.2d, v10.2s, v29.s[0]
+  smaddl x21, w22, w19, x21
+  smlal2 v30.2d, v10.4s, v15.s[3]
+  ldr w28, [x1, #180]
+  smlal v30.2d, v23.2s, v15.s[2]
+  smaddl x12, w10, w13, x12
+  smlal2 v30.2d, v23.4s, v15.s[1]
+  smaddl x23, w10, w5, x23
+  smlal v30.2d, v3.2s, v15.s[0]
+  smaddl x14, w10, w28, x14
+  smlal2 v30.2d, v3.4s, v2.s[3]
+  smaddl x21, w10, w11, x21
+  smlal v30.2d, v8.2s, v2.s[2]
+  ldr w17, [x1, #172]
+  smlal2 v30.2d, v8.4s, v2.s[1]
+  smaddl x12, w9, w28, x12
+  ldr q28, [sp, #192]
+  smlal v4.2d, v24.2s, v21.s[1]
+  smaddl x14, w9, w17, x14
+  smlal2 v4.2d, v24.4s, v21.s[0]
+  smaddl x23, w9, w13, x23
+  smlal v30.2d, v28.2s, v2.s[0]
+  smaddl x21, w9, w5, x21
+  smlal v4.2d, v25.2s, v16.s[3]
+  ldr w30, [x1, #164]
+  smlal2 v4.2d, v25.4s, v16.s[2]
+  smaddl x12, w26, w17, x12
+  smlal v4.2d, v13.2s, v16.s[1]
+  smaddl x23, w26, w28, x23
+  ssra v30.2d, v9.2d, #28
+  smaddl x14, w26, w30, x14
+  smlal2 v4.2d, v13.4s, v16.s[0]
+  smaddl x21, w26, w13, x21
+  smlal v4.2d, v14.2s, v29.s[3]
+  ldr w6, [x1, #156]
+  smlal2 v4.2d, v14.4s, v29.s[2]
+  smaddl x12, w15, w30, x12
+  smlal v4.2d, v10.2s, v29.s[1]
+  smaddl x23, w15, w17, x23
+  smlal2 v4.2d, v10.4s, v29.s[0]
+  smaddl x14, w15, w6, x14
+  smlal v4.2d, v23.2s, v15.s[3]
+  smaddl x21, w15, w28, x21
+  smlal2 v4.2d, v23.4s, v15.s[2]
+  ldr w20, [x1, #148]
+  smlal v4.2d, v3.2s, v15.s[1]
+  smaddl x12, w4, w6, x12
+  smlal2 v4.2d, v3.4s, v15.s[0]
+  smaddl x23, w4, w30, x23
+  smlal v4.2d, v8.2s, v2.s[3]
+  smaddl x14, w4, w20, x14
+  smlal2 v4.2d, v8.4s, v2.s[2]
+  smaddl x21, w4, w17, x21
+  smlal v4.2d, v28.2s, v2.s[1]
+  ldr w13, [x1, #140]
+  smlal2 v4.2d, v28.4s, v2.s[0]
+  smaddl x12, w16, w20, x12
+  smlal v19.2d, v24.2s, v21.s[2]
+  smaddl x23, w16, w6, x23
+  smlal2 v19.2d, v24.4s, v21.s[1]
+  smaddl x14, w16, w13, x14
+  smlal v19.2d, v25.2s, v21.s[0]
+  smaddl x21, w16, w30, x21
+  ssra v4.2d, v30.2d, #28
+  ldr w28, [x1, #132]
+  smlal2 v19.2d, v25.4s, v16.s[3]
+  smaddl x12, w27, w13, x12
+  smlal v19.2d, v13.2s, v16.s[2]
+  smaddl x23, w27, w20, x23
+  smlal2 v19.2d, v13.4s, v16.s[1]
+  smaddl x14, w27, w28, x14
+  uzp1 v31.4s, v30.4s, v4.4s
+  smaddl x21, w27, w6, x21
+  bic v31.4s, #240, lsl #24
+  smaddl x14, w24, w7, x14
+  smlal v19.2d, v14.2s, v16.s[0]
+  smaddl x12, w24, w28, x12
+  str q31, [sp, #352]
+  smlal2 v19.2d, v14.4s, v29.s[3]
+  smaddl x23, w24, w13, x23
+  smlal v19.2d, v10.2s, v29.s[2]
+  smaddl x21, w24, w20, x21
+  smlal2 v19.2d, v10.4s, v29.s[1]
+  ldr w30, [x1, #112]
+  smlal v19.2d, v23.2s, v29.s[0]
+  smlal2 v19.2d, v23.4s, v15.s[3]
+  smlal v19.2d, v3.2s, v15.s[2]
+  sub w17, w30, w8
+  smlal2 v19.2d, v3.4s, v15.s[1]
+  smaddl x14, w17, w8, x14
+  smlal v19.2d, v8.2s, v15.s[0]
+  add w6, w17, w17
+  smlal2 v19.2d, v8.4s, v2.s[3]
+  smaddl x12, w6, w7, x12
+  smlal v19.2d, v28.2s, v2.s[2]
+  smaddl x23, w6, w28, x23
+  smlal2 v19.2d, v28.4s, v2.s[1]
+  smaddl x21, w6, w13, x21
+  ldr q9, [sp, #208]
+  smlal v26.2d, v24.2s, v21.s[3]
+  ldr w30, [x1, #120]
+  smlal2 v26.2d, v24.4s, v21.s[2]
+  smlal v19.2d, v9.2s, v2.s[0]
+  smlal v26.2d, v25.2s, v21.s[1]
+  sub w8, w30, w7
+  smlal2 v26.2d, v25.4s, v21.s[0]
+  smaddl x23, w8, w7, x23
+  smlal v26.2d, v13.2s, v16.s[3]
+  add w17, w8, w8
+  ssra v19.2d, v4.2d, #28
+  smaddl x21, w17, w28, x21
+  smlal2 v26.2d, v13.4s, v16.s[2]
+  smlal v26.2d, v14.2s, v16.s[1]
+  smlal2 v26.2d, v14.4s, v16.s[0]
+  smlal v26.2d, v10.2s, v29.s[3]
+  smlal2 v26.2d, v10.4s, v29.s[2]
+  smlal v26.2d, v23.2s, v29.s[1]
+  smlal2 v26.2d, v23.4s, v29.s[0]
+  smlal v26.2d, v3.2s, v15.s[3]
+  smlal2 v26.2d, v3.4s, v15.s[2]
+  smlal v26.2d, v8.2s, v15.s[1]
+  smlal2 v26.2d, v8.4s, v15.s[0]
+  smlal v26.2d, v28.2s, v2.s[3]
+  smlal2 v26.2d, v28.4s, v2.s[2]
+  smlal v26.2d, v9.2s, v2.s[1]
+  smlal2 v26.2d, v9.4s, v2.s[0]
+  dup v28.2d, x14
+  ldr q9, [x1, #0]
+  srsra v26.2d, v19.2d, #28
+  ldr q8, [sp, #304]
+  add v2.4s, v9.4s, v9.4s
+  str q26, [sp, #384]
+  uzp1 v30.4s, v19.4s, v26.4s
+  smlal2 v28.2d, v2.4s, v8.4s
+  shl v4.4s, v30.4s, #4
+  smlal v28.2d, v11.2s, v8.2s
+  sshr v31.4s, v4.4s, #4
+  dup v19.2d, x12
+  str q31, [sp, #368]
+  smlal2 v19.2d, v12.4s, v8.4s
+  ldr q30, [sp, #320]
+  smlal v19.2d, v12.2s, v8.2s
+  dup v4.2d, x23
+  smlal2 v28.2d, v11.4s, v30.4s
+  smlal2 v4.2d, v11.4s, v8.4s
+  smlal v28.2d, v17.2s, v30.2s
+  smlal2 v19.2d, v0.4s, v30.4s
+  smlal v4.2d, v17.2s, v8.2s
+  dup v2.2d, x21
+  smlal2 v28.2d, v17.4s, v6.4s
+  smlal2 v2.2d, v0.4s, v8.4s
+  smlal v19.2d, v0.2s, v30.2s
+  smlal2 v4.2d, v17.4s, v30.4s
+  smlal v2.2d, v0.2s, v8.2s
+  ldr q9, [x1, #48]
+  ldr q31, [sp, #336]
+  add v12.4s, v9.4s, v9.4s
+  ldr q26, [x1, #64]
+  smlal v28.2d, v12.2s, v6.2s
+  ext v11.16b, v12.16b, v12.16b, #8
+  smlal v4.2d, v12.2s, v30.2s
+  smlal2 v19.2d, v11.4s, v6.4s
+  smlal2 v2.2d, v11.4s, v30.4s
+  smlal2 v28.2d, v12.4s, v31.4s
+  smlal v19.2d, v11.2s, v6.2s
+  smlal2 v4.2d, v12.4s, v6.4s
+  smlal v2.2d, v11.2s, v30.2s
+  add v15.4s, v26.4s, v26.4s
+  smlal2 v19.2d, v7.4s, v31.4s
+  smlal v28.2d, v15.2s, v31.2s
+  smlal v4.2d, v15.2s, v6.2s
+  smlal2 v2.2d, v7.4s, v6.4s
+  ldr q0, [sp, #224]
+  smlal v19.2d, v7.2s, v31.2s
+  smlal2 v4.2d, v15.4s, v31.4s
+  smlal2 v28.2d, v15.4s, v0.4s
+  smlal v2.2d, v7.2s, v6.2s
+  smlal v28.2d, v5.2s, v0.2s
+  smlal2 v19.2d, v20.4s, v0.4s
+  smlal v4.2d, v5.2s, v31.2s
+  smlal2 v2.2d, v20.4s, v31.4s
+  smlal2 v28.2d, v5.4s, v1.4s
+  smlal v19.2d, v20.2s, v0.2s
+  smlal2 v4.2d, v5.4s, v0.4s
+  smlal v2.2d, v20.2s, v31.2s
+  smlal v28.2d, v27.2s, v1.2s
+  smlal2 v19.2d, v18.4s, v1.4s
+  smlal v4.2d, v27.2s, v0.2s
+  smlal2 v2.2d, v18.4s, v0.4s
+  smlal2 v28.2d, v27.4s, v22.4s
+  smlal v19.2d, v18.2s, v1.2s
+  smlal2 v4.2d, v27.4s, v1.4s
+  smlal v2.2d, v18.2s, v0.2s
+  ldr q9, [x1, #112]
+  ldr q0, [sp, #384]
+  smlal v28.2d, v9.2s, v22.2s
+  add v26.4s, v9.4s, v9.4s
+  smlal2 v28.2d, v24.4s, v21.s[3]
+  ext v5.16b, v26.16b, v26.16b, #8
+  smlal v4.2d, v26.2s, v1.2s
+  smlal2 v19.2d, v5.4s, v22.4s
+  smlal2 v2.2d, v5.4s, v1.4s
+  smlal2 v4.2d, v9.4s, v22.4s
+  smlal v2.2d, v5.2s, v1.2s
+  smlal v28.2d, v25.2s, v21.s[2]
+  smlal2 v28.2d, v25.4s, v21.s[1]
+  smlal v28.2d, v13.2s, v21.s[0]
+  smlal2 v28.2d, v13.4s, v16.s[3]
+  smlal v28.2d, v14.2s, v16.s[2]
+  smlal2 v28.2d, v14.4s, v16.s[1]
+  smlal v28.2d, v10.2s, v16.s[0]
+  smlal2 v28.2d, v10.4s, v29.s[3]
+  smlal v28.2d, v23.2s, v29.s[2]
+  smlal2 v28.2d, v23.4s, v29.s[1]
+  smlal v28.2d, v3.2s, v29.s[0]
+  smull x14, w22, w25
+  ldr q22, [x3, #32]
+  ldr q9, [sp, #160]
+  smlal2 v28.2d, v3.4s, v22.s[3]
+  smaddl x14, w10, w19, x14
+  ldr q24, [sp, #192]
+  smlal v28.2d, v9.2s, v22.s[2]
+  smull x30, w10, w25
+  smlal2 v28.2d, v9.4s, v22.s[1]
+  smaddl x14, w9, w11, x14
+  smlal v28.2d, v24.2s, v22.s[0]
+  smaddl x30, w9, w19, x30
+  ldr q1, [x3, #16]
+  ldr q5, [sp, #208]
+  smlal2 v28.2d, v24.4s, v1.s[3]
+  smull x7, w9, w25
+  ldr q26, [sp, #256]
+  smlal v28.2d, v5.2s, v1.s[2]
+  smaddl x14, w26, w5, x14
+  smlal2 v28.2d, v5.4s, v1.s[1]
+  smaddl x30, w26, w11, x30
+  smlal v28.2d, v26.2s, v1.s[0]
+  smaddl x7, w26, w19, x7
+  smlal v19.2d, v25.2s, v21.s[3]
+  smull x12, w26, w25
+  smlal2 v19.2d, v25.4s, v21.s[2]
+  ldr w23, [x1, #188]
+  smlal v19.2d, v13.2s, v21.s[1]
+  smaddl x30, w15, w5, x30
+  srsra v28.2d, v0.2d, #28
+  smaddl x7, w15, w11, x7
+  smlal2 v19.2d, v13.4s, v21.s[0]
+  smaddl x14, w15, w23, x14
+  smlal v19.2d, v14.2s, v16.s[3]
+  smaddl x12, w15, w19, x12
+  smlal2 v19.2d, v14.4s, v16.s[2]
+  ldr w8, [x1, #180]
+  smlal v19.2d, v10.2s, v16.s[1]
+  smaddl x30, w4, w23, x30
+  smlal2 v19.2d, v10.4s, v16.s[0]
+  smaddl x7, w4, w5, x7
+  smlal v19.2d, v23.2s, v29.s[3]
+  smaddl x14, w4, w8, x14
+  smlal2 v19.2d, v23.4s, v29.s[2]
+  smaddl x12, w4, w11, x12
+  smlal v19.2d, v3.2s, v29.s[1]
+  ldr w21, [x1, #172]
+  smlal2 v19.2d, v3.4s, v29.s[0]
+  smaddl x30, w16, w8, x30
+  smlal v19.2d, v9.2s, v22.s[3]
+  smaddl x7, w16, w23, x7
+  smlal2 v19.2d, v9.4s, v22.s[2]
+  smaddl x14, w16, w21, x14
+  smlal v19.2d, v24.2s, v22.s[1]
+  smaddl x12, w16, w5, x12
+  smlal2 v19.2d, v24.4s, v22.s[0]
+  ldr w22, [x1, #164]
+  smlal v19.2d, v5.2s, v1.s[3]
+  smaddl x30, w27, w21, x30
+  smlal2 v19.2d, v5.4s, v1.s[2]
+  smaddl x7, w27, w8, x7
+  smlal v19.2d, v26.2s, v1.s[1]
+  smaddl x14, w27, w22, x14
+  smlal2 v19.2d, v26.4s, v1.s[0]
+  smaddl x12, w27, w23, x12
+  smlal2 v4.2d, v25.4s, v21.s[3]
+  ldr w10, [x1, #156]
+  smlal v4.2d, v13.2s, v21.s[2]
+  smaddl x30, w24, w22, x30
+  smlal2 v4.2d, v13.4s, v21.s[1]
+  smaddl x7, w24, w21, x7
+  srsra v19.2d, v28.2d, #28
+  smaddl x14, w24, w10, x14
+  smlal v4.2d, v14.2s, v21.s[0]
+  smaddl x12, w24, w8, x12
+  smlal2 v4.2d, v14.4s, v16.s[3]
+  smaddl x14, w6, w20, x14
+  smlal v4.2d, v10.2s, v16.s[2]
+  smaddl x30, w6, w10, x30
+  uzp1 v0.4s, v28.4s, v19.4s
+  smaddl x7, w6, w22, x7
+  smlal2 v4.2d, v10.4s, v16.s[1]
+  smaddl x12, w6, w21, x12
+  shl v18.4s, v0.4s, #4
+  smaddl x14, w17, w13, x14
+  smlal v4.2d, v23.2s, v16.s[0]
+  smaddl x30, w17, w20, x30
+  sshr v27.4s, v18.4s, #4
+  smaddl x7, w17, w10, x7
+  smlal2 v4.2d, v23.4s, v29.s[3]
+  smaddl x12, w17, w22, x12
+  str q27, [x0, #0]
+  smlal v4.2d, v3.2s, v29.s[2]
+  ldr w9, [x1, #128]
+  smlal2 v4.2d, v3.4s, v29.s[1]
+  smlal v4.2d, v9.2s, v29.s[0]
+  smlal2 v4.2d, v9.4s, v22.s[3]
+  sub w26, w9, w28
+  smlal v4.2d, v24.2s, v22.s[2]
+  smaddl x14, w26, w28, x14
+  smlal2 v4.2d, v24.4s, v22.s[1]
+  add w21, w26, w26
+  smlal v4.2d, v5.2s, v22.s[0]
+  smaddl x30, w21, w13, x30
+  smlal2 v4.2d, v5.4s, v1.s[3]
+  smaddl x7, w21, w20, x7
+  smlal v4.2d, v26.2s, v1.s[2]
+  smaddl x12, w21, w10, x12
+  smlal2 v4.2d, v26.4s, v1.s[1]
+  ldr w9, [x1, #136]
+  ldr q28, [sp, #288]
+  smlal v2.2d, v13.2s, v21.s[3]
+  sub w28, w9, w13
+  smlal2 v2.2d, v13.4s, v21.s[2]
+  smaddl x7, w28, w13, x7
+  smlal v4.2d, v28.2s, v1.s[0]
+  add w26, w28, w28
+  smlal v2.2d, v14.2s, v21.s[1]
+  smaddl x12, w26, w20, x12
+  smlal2 v2.2d, v14.4s, v21.s[0]
+  smlal v2.2d, v10.2s, v16.s[3]
+  srsra v4.2d, v19.2d, #28
+  smlal2 v2.2d, v10.4s, v16.s[2]
+  smlal v2.2d, v23.2s, v16.s[1]
+  smlal2 v2.2d, v23.4s, v16.s[0]
+  smlal v2.2d, v3.2s, v29.s[3]
+  smlal2 v2.2d, v3.4s, v29.s[2]
+  smlal v2.2d, v9.2s, v29.s[1]
+  smlal2 v2.2d, v9.4s, v29.s[0]
+  smlal v2.2d, v24.2s, v22.s[3]
+  smlal2 v2.2d, v24.4s, v22.s[2]
+  smlal v2.2d, v5.2s, v22.s[1]
+  smlal2 v2.2d, v5.4s, v22.s[0]
+  smlal v2.2d, v26.2s, v1.s[3]
+  smlal2 v2.2d, v26.4s, v1.s[2]
+  smlal v2.2d, v28.2s, v1.s[1]
+  smlal2 v2.2d, v28.4s, v1.s[0]
+  dup v25.2d, x14
+  dup v19.2d, x30
+  smlal2 v25.2d, v17.4s, v8.4s
+  srsra v2.2d, v4.2d, #28
+  smlal v25.2d, v12.2s, v8.2s
+  smlal2 v19.2d, v11.4s, v8.4s
+  smlal2 v25.2d, v12.4s, v30.4s
+  uzp1 v0.4s, v4.4s, v2.4s
+  smlal v19.2d, v11.2s, v8.2s
+  shl v18.4s, v0.4s, #4
+  dup v4.2d, x7
+  sshr v27.4s, v18.4s, #4
+  smlal2 v4.2d, v12.4s, v8.4s
+  str q27, [x0, #16]
+  smlal v25.2d, v15.2s, v30.2s
+  smlal2 v19.2d, v7.4s, v30.4s
+  smlal v4.2d, v15.2s, v8.2s
+  dup v0.2d, x12
+  smlal2 v25.2d, v15.4s, v6.4s
+  smlal2 v0.2d, v7.4s, v8.4s
+  smlal v19.2d, v7.2s, v30.2s
+  smlal2 v4.2d, v15.4s, v30.4s
+  smlal v0.2d, v7.2s, v8.2s
+  ldr q18, [x1, #80]
+  smlal2 v19.2d, v20.4s, v6.4s
+  smlal2 v0.2d, v20.4s, v30.4s
+  add v27.4s, v18.4s, v18.4s
+  smlal v19.2d, v20.2s, v6.2s
+  smlal v25.2d, v27.2s, v6.2s
+  smlal v4.2d, v27.2s, v30.2s
+  smlal2 v25.2d, v27.4s, v31.4s
+  smlal2 v4.2d, v27.4s, v6.4s
+  smlal v0.2d, v20.2s, v30.2s
+  ldr q17, [x1, #96]
+  ldr q7, [sp, #224]
+  add v11.4s, v17.4s, v17.4s
+  ldr q18, [x1, #112]
+  smlal v25.2d, v11.2s, v31.2s
+  ext v12.16b, v11.16b, v11.16b, #8
+  smlal v4.2d, v11.2s, v6.2s
+  smlal2 v19.2d, v12.4s, v31.4s
+  smlal2 v0.2d, v12.4s, v6.4s
+  smlal2 v25.2d, v11.4s, v7.4s
+  smlal v19.2d, v12.2s, v31.2s
+  smlal2 v4.2d, v11.4s, v31.4s
+  smlal v0.2d, v12.2s, v6.2s
+  add v15.4s, v18.4s, v18.4s
+  ldr q17, [sp, #240]
+  smlal v25.2d, v15.2s, v7.2s
+  ext v27.16b, v15.16b, v15.16b, #8
+  smlal v4.2d, v15.2s, v31.2s
+  smlal2 v19.2d, v27.4s, v7.4s
+  smlal2 v0.2d, v27.4s, v31.4s
+  smlal2 v25.2d, v15.4s, v17.4s
+  smlal v19.2d, v27.2s, v7.2s
+  smlal2 v4.2d, v15.4s, v7.4s
+  smlal v0.2d, v27.2s, v31.2s
+  ldr q30, [x1, #128]
+  ldr q18, [sp, #352]
+  smlal v25.2d, v30.2s, v17.2s
+  add v11.4s, v30.4s, v30.4s
+  smlal2 v25.2d, v13.4s, v21.s[3]
+  ext v20.16b, v11.16b, v11.16b, #8
+  smlal v4.2d, v11.2s, v7.2s
+  smlal2 v19.2d, v20.4s, v17.4s
+  smlal2 v0.2d, v20.4s, v7.4s
+  smlal2 v4.2d, v30.4s, v17.4s
+  smlal v0.2d, v20.2s, v7.2s
+  smlal v25.2d, v14.2s, v21.s[2]
+  smlal2 v25.2d, v14.4s, v21.s[1]
+  smlal v25.2d, v10.2s, v21.s[0]
+  smlal2 v25.2d, v10.4s, v16.s[3]
+  smlal v25.2d, v23.2s, v16.s[2]
+  smlal2 v25.2d, v23.4s, v16.s[1]
+  smlal v25.2d, v3.2s, v16.s[0]
+  smlal2 v25.2d, v3.4s, v29.s[3]
+  smlal v25.2d, v9.2s, v29.s[2]
+  smlal2 v25.2d, v9.4s, v29.s[1]
+  smlal v25.2d, v24.2s, v29.s[0]
+  smlal2 v25.2d, v24.4s, v22.s[3]
+  smull x14, w15, w25
+  smlal v25.2d, v5.2s, v22.s[2]
+  smaddl x14, w4, w19, x14
+  smlal2 v25.2d, v5.4s, v22.s[1]
+  smull x9, w4, w25
+  smlal v25.2d, v26.2s, v22.s[0]
+  smaddl x14, w16, w11, x14
+  smlal2 v25.2d, v26.4s, v1.s[3]
+  smaddl x9, w16, w19, x9
+  smlal v25.2d, v28.2s, v1.s[2]
+  smull x13, w16, w25
+  smlal2 v25.2d, v28.4s, v1.s[1]
+  smlal v25.2d, v18.2s, v1.s[0]
+  smaddl x14, w27, w5, x14
+  smlal v19.2d, v14.2s, v21.s[3]
+  smaddl x9, w27, w11, x9
+  smlal2 v19.2d, v14.4s, v21.s[2]
+  smaddl x13, w27, w19, x13
+  smlal v19.2d, v10.2s, v21.s[1]
+  smull x30, w27, w25
+  srsra v25.2d, v2.2d, #28
+  smaddl x14, w24, w23, x14
+  smlal2 v19.2d, v10.4s, v21.s[0]
+  smaddl x9, w24, w5, x9
+  smlal v19.2d, v23.2s, v16.s[3]
+  smaddl x13, w24, w11, x13
+  smlal2 v19.2d, v23.4s, v16.s[2]
+  smaddl x30, w24, w19, x30
+  smlal v19.2d, v3.2s, v16.s[1]
+  smaddl x14, w6, w8, x14
+  smlal2 v19.2d, v3.4s, v16.s[0]
+  smaddl x9, w6, w23, x9
+  smlal v19.2d, v9.2s, v29.s[3]
+  smaddl x13, w6, w5, x13
+  smlal2 v19.2d, v9.4s, v29.s[2]
+  smaddl x30, w6, w11, x30
+  smlal v19.2d, v24.2s, v29.s[1]
+  ldr w7, [x1, #172]
+  smlal2 v19.2d, v24.4s, v29.s[0]
+  smaddl x9, w17, w8, x9
+  smlal v19.2d, v5.2s, v22.s[3]
+  smaddl x13, w17, w23, x13
+  smlal2 v19.2d, v5.4s, v22.s[2]
+  smaddl x14, w17, w7, x14
+  smlal v19.2d, v26.2s, v22.s[1]
+  smaddl x30, w17, w5, x30
+  smlal2 v19.2d, v26.4s, v22.s[0]
+  smaddl x14, w21, w22, x14
+  smlal v19.2d, v28.2s, v1.s[3]
+  smaddl x9, w21, w7, x9
+  smlal2 v19.2d, v28.4s, v1.s[2]
+  smaddl x13, w21, w8, x13
+  smlal v19.2d, v18.2s, v1.s[1]
+  smaddl x30, w21, w23, x30
+  smlal2 v19.2d, v18.4s, v1.s[0]
+  smaddl x14, w26, w10, x14
+  smlal2 v4.2d, v14.4s, v21.s[3]
+  smaddl x9, w26, w22, x9
+  smlal v4.2d, v10.2s, v21.s[2]
+  smaddl x13, w26, w7, x13
+  smlal2 v4.2d, v10.4s, v21.s[1]
+  smaddl x30, w26, w8, x30
+  srsra v19.2d, v25.2d, #28
+  ldr w28, [x1, #144]
+  smlal v4.2d, v23.2s, v21.s[0]
+  smlal2 v4.2d, v23.4s, v16.s[3]
+  smlal v4.2d, v3.2s, v16.s[2]
+  sub w12, w28, w20
+  uzp1 v17.4s, v25.4s, v19.4s
+  smaddl x14, w12, w20, x14
+  smlal2 v4.2d, v3.4s, v16.s[1]
+  add w15, w12, w12
+  shl v30.4s, v17.4s, #4
+  smaddl x9, w15, w10, x9
+  smlal v4.2d, v9.2s, v16.s[0]
+  smaddl x13, w15, w22, x13
+  sshr v13.4s, v30.4s, #4
+  smaddl x30, w15, w7, x30
+  smlal2 v4.2d, v9.4s, v29.s[3]
+  ldr w4, [x1, #152]
+  str q13, [x0, #32]
+  smlal v4.2d, v24.2s, v29.s[2]
+  smlal2 v4.2d, v24.4s, v29.s[1]
+  sub w16, w4, w10
+  smlal v4.2d, v5.2s, v29.s[0]
+  smaddl x13, w16, w10, x13
+  smlal2 v4.2d, v5.4s, v22.s[3]
+  smlal v4.2d, v26.2s, v22.s[2]
+  add w27, w16, w16
+  smlal2 v4.2d, v26.4s, v22.s[1]
+  smaddl x30, w27, w22, x30
+  smlal v4.2d, v28.2s, v22.s[0]
+  smlal2 v4.2d, v28.4s, v1.s[3]
+  smlal v4.2d, v18.2s, v1.s[2]
+  smlal2 v4.2d, v18.4s, v1.s[1]
+  ldr q2, [sp, #368]
+  smlal v0.2d, v10.2s, v21.s[3]
+  smlal2 v0.2d, v10.4s, v21.s[2]
+  smlal v4.2d, v2.2s, v1.s[0]
+  smlal v0.2d, v23.2s, v21.s[1]
+  smlal2 v0.2d, v23.4s, v21.s[0]
+  smlal v0.2d, v3.2s, v16.s[3]
+  srsra v4.2d, v19.2d, #28
+  smlal2 v0.2d, v3.4s, v16.s[2]
+  smlal v0.2d, v9.2s, v16.s[1]
+  smlal2 v0.2d, v9.4s, v16.s[0]
+  smlal v0.2d, v24.2s, v29.s[3]
+  smlal2 v0.2d, v24.4s, v29.s[2]
+  smlal v0.2d, v5.2s, v29.s[1]
+  smlal2 v0.2d, v5.4s, v29.s[0]
+  smlal v0.2d, v26.2s, v22.s[3]
+  smlal2 v0.2d, v26.4s, v22.s[2]
+  smlal v0.2d, v28.2s, v22.s[1]
+  smlal2 v0.2d, v28.4s, v22.s[0]
+  smlal v0.2d, v18.2s, v1.s[3]
+  smlal2 v0.2d, v18.4s, v1.s[2]
+  smlal v0.2d, v2.2s, v1.s[1]
+  smlal2 v0.2d, v2.4s, v1.s[0]
+  dup v13.2d, x14
+  ldr q14, [x1, #64]
+  srsra v0.2d, v4.2d, #28
+  ldr q2, [x1, #80]
+  add v19.4s, v14.4s, v14.4s
+  uzp1 v25.4s, v4.4s, v0.4s
+  smlal2 v13.2d, v19.4s, v8.4s
+  shl v17.4s, v25.4s, #4
+  add v1.4s, v2.4s, v2.4s
+  sshr v30.4s, v17.4s, #4
+  smlal v13.2d, v1.2s, v8.2s
+  str q30, [x0, #48]
+  dup v4.2d, x9
+  ext v25.16b, v1.16b, v1.16b, #8
+  ldr q17, [sp, #320]
+  smlal2 v4.2d, v25.4s, v8.4s
+  smlal v4.2d, v25.2s, v8.2s
+  smlal2 v13.2d, v1.4s, v17.4s
+  dup v30.2d, x13
+  ldr q19, [x1, #96]
+  smlal2 v30.2d, v1.4s, v8.4s
+  smlal2 v4.2d, v12.4s, v17.4s
+  add v14.4s, v19.4s, v19.4s
+  dup v2.2d, x30
+  smlal v13.2d, v14.2s, v17.2s
+  smlal v30.2d, v14.2s, v8.2s
+  smlal2 v2.2d, v12.4s, v8.4s
+  smlal2 v13.2d, v14.4s, v6.4s
+  smlal v4.2d, v12.2s, v17.2s
+  smlal2 v30.2d, v14.4s, v17.4s
+  smlal v2.2d, v12.2s, v8.2s
+  smlal v13.2d, v15.2s, v6.2s
+  smlal2 v4.2d, v27.4s, v6.4s
+  smlal v30.2d, v15.2s, v17.2s
+  smlal2 v2.2d, v27.4s, v17.4s
+  smlal2 v13.2d, v15.4s, v31.4s
+  smlal v4.2d, v27.2s, v6.2s
+  smlal2 v30.2d, v15.4s, v6.4s
+  smlal v2.2d, v27.2s, v17.2s
+  smlal v13.2d, v11.2s, v31.2s
+  smlal2 v4.2d, v20.4s, v31.4s
+  smlal v30.2d, v11.2s, v6.2s
+  smlal2 v2.2d, v20.4s, v6.4s
+  smlal2 v13.2d, v11.4s, v7.4s
+  smlal v4.2d, v20.2s, v31.2s
+  smlal2 v30.2d, v11.4s, v31.4s
+  smlal v2.2d, v20.2s, v6.2s
+  ldr q25, [x1, #144]
+  ldr q12, [x3, #16]
+  smlal v13.2d, v25.2s, v7.2s
+  add v1.4s, v25.4s, v25.4s
+  smlal2 v13.2d, v10.4s, v21.s[3]
+  ext v19.16b, v1.16b, v1.16b, #8
+  smlal v30.2d, v1.2s, v31.2s
+  smlal2 v4.2d, v19.4s, v7.4s
+  smlal2 v2.2d, v19.4s, v31.4s
+  smlal2 v30.2d, v25.4s, v7.4s
+  smlal v2.2d, v19.2s, v31.2s
+  smlal v13.2d, v23.2s, v21.s[2]
+  smlal2 v13.2d, v23.4s, v21.s[1]
+  smlal v13.2d, v3.2s, v21.s[0]
+  smlal2 v13.2d, v3.4s, v16.s[3]
+  smlal v13.2d, v9.2s, v16.s[2]
+  smlal2 v13.2d, v9.4s, v16.s[1]
+  smlal v13.2d, v24.2s, v16.s[0]
+  smlal2 v13.2d, v24.4s, v29.s[3]
+  smlal v13.2d, v5.2s, v29.s[2]
+  smlal2 v13.2d, v5.4s, v29.s[1]
+  smlal v13.2d, v26.2s, v29.s[0]
+  smull x28, w24, w25
+  smlal2 v13.2d, v26.4s, v22.s[3]
+  smaddl x28, w6, w19, x28
+  smlal v13.2d, v28.2s, v22.s[2]
+  smull x20, w6, w25
+  smlal2 v13.2d, v28.4s, v22.s[1]
+  smaddl x28, w17, w11, x28
+  smlal v13.2d, v18.2s, v22.s[0]
+  smaddl x20, w17, w19, x20
+  smlal2 v13.2d, v18.4s, v12.s[3]
+  smull x12, w17, w25
+  ldr q7, [sp, #368]
+  smlal v4.2d, v23.2s, v21.s[3]
+  smaddl x28, w21, w5, x28
+  smlal2 v4.2d, v23.4s, v21.s[2]
+  smaddl x20, w21, w11, x20
+  smlal v13.2d, v7.2s, v12.s[2]
+  smaddl x12, w21, w19, x12
+  smlal2 v13.2d, v7.4s, v12.s[1]
+  smull x14, w21, w25
+  smlal v4.2d, v3.2s, v21.s[1]
+  smaddl x28, w26, w23, x28
+  smlal2 v4.2d, v3.4s, v21.s[0]
+  smaddl x20, w26, w5, x20
+  smlal v4.2d, v9.2s, v16.s[3]
+  smaddl x12, w26, w11, x12
+  srsra v13.2d, v0.2d, #28
+  smaddl x14, w26, w19, x14
+  smlal2 v4.2d, v9.4s, v16.s[2]
+  smaddl x28, w15, w8, x28
+  smlal v4.2d, v24.2s, v16.s[1]
+  smaddl x20, w15, w23, x20
+  smlal2 v4.2d, v24.4s, v16.s[0]
+  smaddl x12, w15, w5, x12
+  smlal v4.2d, v5.2s, v29.s[3]
+  smaddl x14, w15, w11, x14
+  smlal2 v4.2d, v5.4s, v29.s[2]
+  smaddl x28, w27, w7, x28
+  smlal v4.2d, v26.2s, v29.s[1]
+  smaddl x20, w27, w8, x20
+  smlal2 v4.2d, v26.4s, v29.s[0]
+  smaddl x12, w27, w23, x12
+  smlal v4.2d, v28.2s, v22.s[3]
+  smaddl x14, w27, w5, x14
+  smlal2 v4.2d, v28.4s, v22.s[2]
+  ldr w4, [x1, #160]
+  smlal v4.2d, v18.2s, v22.s[1]
+  smlal2 v4.2d, v18.4s, v22.s[0]
+  smlal v4.2d, v7.2s, v12.s[3]
+  sub w10, w4, w22
+  smlal2 v4.2d, v7.4s, v12.s[2]
+  smaddl x28, w10, w22, x28
+  smlal2 v30.2d, v23.4s, v21.s[3]
+  add w9, w10, w10
+  smlal v30.2d, v3.2s, v21.s[2]
+  smaddl x20, w9, w7, x20
+  smlal2 v30.2d, v3.4s, v21.s[1]
+  smaddl x12, w9, w8, x12
+  srsra v4.2d, v13.2d, #28
+  smaddl x14, w9, w23, x14
+  smlal v30.2d, v9.2s, v21.s[0]
+  ldr w13, [x1, #168]
+  smlal2 v30.2d, v9.4s, v16.s[3]
+  smlal v30.2d, v24.2s, v16.s[2]
+  uzp1 v25.4s, v13.4s, v4.4s
+  sub w16, w13, w7
+  smlal2 v30.2d, v24.4s, v16.s[1]
+  smaddl x12, w16, w7, x12
+  shl v10.4s, v25.4s, #4
+  add w30, w16, w16
+  smlal v30.2d, v5.2s, v16.s[0]
+  smaddl x14, w30, w8, x14
+  sshr v0.4s, v10.4s, #4
+  smlal2 v30.2d, v5.4s, v29.s[3]
+  str q0, [x0, #64]
+  smlal v30.2d, v26.2s, v29.s[2]
+  smlal2 v30.2d, v26.4s, v29.s[1]
+  smlal v30.2d, v28.2s, v29.s[0]
+  smlal2 v30.2d, v28.4s, v22.s[3]
+  smlal v30.2d, v18.2s, v22.s[2]
+  smlal2 v30.2d, v18.4s, v22.s[1]
+  smlal v30.2d, v7.2s, v22.s[0]
+  smlal2 v30.2d, v7.4s, v12.s[3]
+  smlal v2.2d, v3.2s, v21.s[3]
+  smlal2 v2.2d, v3.4s, v21.s[2]
+  smlal v2.2d, v9.2s, v21.s[1]
+  srsra v30.2d, v4.2d, #28
+  smlal2 v2.2d, v9.4s, v21.s[0]
+  smlal v2.2d, v24.2s, v16.s[3]
+  smlal2 v2.2d, v24.4s, v16.s[2]
+  smlal v2.2d, v5.2s, v16.s[1]
+  smlal2 v2.2d, v5.4s, v16.s[0]
+  smlal v2.2d, v26.2s, v29.s[3]
+  smlal2 v2.2d, v26.4s, v29.s[2]
+  smlal v2.2d, v28.2s, v29.s[1]
+  smlal2 v2.2d, v28.4s, v29.s[0]
+  smlal v2.2d, v18.2s, v22.s[3]
+  smlal2 v2.2d, v18.4s, v22.s[2]
+  smlal v2.2d, v7.2s, v22.s[1]
+  smlal2 v2.2d, v7.4s, v22.s[0]
+  dup v0.2d, x28
+  dup v23.2d, x20
+  smlal2 v0.2d, v14.4s, v8.4s
+  srsra v2.2d, v30.2d, #28
+  smlal v0.2d, v15.2s, v8.2s
+  smlal2 v23.2d, v27.4s, v8.4s
+  smlal2 v0.2d, v15.4s, v17.4s
+  uzp1 v13.4s, v30.4s, v2.4s
+  smlal v23.2d, v27.2s, v8.2s
+  shl v25.4s, v13.4s, #4
+  dup v12.2d, x12
+  sshr v10.4s, v25.4s, #4
+  smlal2 v12.2d, v15.4s, v8.4s
+  str q10, [x0, #80]
+  smlal v0.2d, v11.2s, v17.2s
+  smlal2 v23.2d, v20.4s, v17.4s
+  smlal v12.2d, v11.2s, v8.2s
+  dup v4.2d, x14
+  smlal2 v0.2d, v11.4s, v6.4s
+  smlal2 v4.2d, v20.4s, v8.4s
+  smlal v23.2d, v20.2s, v17.2s
+  smlal2 v12.2d, v11.4s, v17.4s
+  smlal v4.2d, v20.2s, v8.2s
+  smlal v0.2d, v1.2s, v6.2s
+  smlal2 v23.2d, v19.4s, v6.4s
+  smlal v12.2d, v1.2s, v17.2s
+  smlal2 v4.2d, v19.4s, v17.4s
+  smlal2 v0.2d, v1.4s, v31.4s
+  smlal v23.2d, v19.2s, v6.2s
+  smlal2 v12.2d, v1.4s, v6.4s
+  smlal v4.2d, v19.2s, v17.2s
+  ldr q30, [x1, #160]
+  smlal v0.2d, v30.2s, v31.2s
+  add v13.4s, v30.4s, v30.4s
+  smlal2 v0.2d, v3.4s, v21.s[3]
+  ext v25.16b, v13.16b, v13.16b, #8
+  smlal v12.2d, v13.2s, v6.2s
+  smlal2 v23.2d, v25.4s, v31.4s
+  smlal2 v4.2d, v25.4s, v6.4s
+  smlal2 v12.2d, v30.4s, v31.4s
+  smlal v4.2d, v25.2s, v6.2s
+  smlal v0.2d, v9.2s, v21.s[2]
+  smull x24, w26, w25
+  smlal2 v0.2d, v9.4s, v21.s[1]
+  smaddl x24, w15, w19, x24
+  smlal v0.2d, v24.2s, v21.s[0]
+  smull x6, w15, w25
+  smlal2 v0.2d, v24.4s, v16.s[3]
+  smaddl x24, w27, w11, x24
+  smlal v0.2d, v5.2s, v16.s[2]
+  smaddl x6, w27, w19, x6
+  smlal2 v0.2d, v5.4s, v16.s[1]
+  smull x17, w27, w25
+  smlal v0.2d, v26.2s, v16.s[0]
+  smaddl x24, w9, w5, x24
+  smlal2 v0.2d, v26.4s, v29.s[3]
+  smaddl x6, w9, w11, x6
+  smlal v0.2d, v28.2s, v29.s[2]
+  smaddl x17, w9, w19, x17
+  smlal2 v0.2d, v28.4s, v29.s[1]
+  smull x21, w9, w25
+  smlal v0.2d, v18.2s, v29.s[0]
+  smaddl x24, w30, w23, x24
+  smlal2 v0.2d, v18.4s, v22.s[3]
+  smaddl x6, w30, w5, x6
+  smlal v0.2d, v7.2s, v22.s[2]
+  smaddl x17, w30, w11, x17
+  smlal2 v0.2d, v7.4s, v22.s[1]
+  smaddl x21, w30, w19, x21
+  smlal v23.2d, v9.2s, v21.s[3]
+  ldr w4, [x1, #176]
+  smlal2 v23.2d, v9.4s, v21.s[2]
+  smlal v23.2d, v24.2s, v21.s[1]
+  srsra v0.2d, v2.2d, #28
+  sub w22, w4, w8
+  smlal2 v23.2d, v24.4s, v21.s[0]
+  smaddl x24, w22, w8, x24
+  smlal v23.2d, v5.2s, v16.s[3]
+  add w10, w22, w22
+  smlal2 v23.2d, v5.4s, v16.s[2]
+  smaddl x6, w10, w23, x6
+  smlal v23.2d, v26.2s, v16.s[1]
+  smaddl x17, w10, w5, x17
+  smlal2 v23.2d, v26.4s, v16.s[0]
+  smaddl x21, w10, w11, x21
+  smlal v23.2d, v28.2s, v29.s[3]
+  ldr w28, [x1, #184]
+  smlal2 v23.2d, v28.4s, v29.s[2]
+  smlal v23.2d, v18.2s, v29.s[1]
+  smlal2 v23.2d, v18.4s, v29.s[0]
+  sub w13, w28, w23
+  smlal v23.2d, v7.2s, v22.s[3]
+  smaddl x17, w13, w23, x17
+  smlal2 v23.2d, v7.4s, v22.s[2]
+  add w7, w13, w13
+  smlal2 v12.2d, v9.4s, v21.s[3]
+  smaddl x21, w7, w5, x21
+  smlal v12.2d, v24.2s, v21.s[2]
+  smlal2 v12.2d, v24.4s, v21.s[1]
+  srsra v23.2d, v0.2d, #28
+  smlal v12.2d, v5.2s, v21.s[0]
+  smlal2 v12.2d, v5.4s, v16.s[3]
+  smlal v12.2d, v26.2s, v16.s[2]
+  uzp1 v10.4s, v0.4s, v23.4s
+  smlal2 v12.2d, v26.4s, v16.s[1]
+  shl v14.4s, v10.4s, #4
+  smlal v12.2d, v28.2s, v16.s[0]
+  sshr v27.4s, v14.4s, #4
+  smlal2 v12.2d, v28.4s, v29.s[3]
+  str q27, [x0, #96]
+  smlal v12.2d, v18.2s, v29.s[2]
+  smlal2 v12.2d, v18.4s, v29.s[1]
+  smlal v12.2d, v7.2s, v29.s[0]
+  smlal2 v12.2d, v7.4s, v22.s[3]
+  smlal v4.2d, v24.2s, v21.s[3]
+  smlal2 v4.2d, v24.4s, v21.s[2]
+  smlal v4.2d, v5.2s, v21.s[1]
+  srsra v12.2d, v23.2d, #28
+  smlal2 v4.2d, v5.4s, v21.s[0]
+  smlal v4.2d, v26.2s, v16.s[3]
+  smlal2 v4.2d, v26.4s, v16.s[2]
+  smlal v4.2d, v28.2s, v16.s[1]
+  smlal2 v4.2d, v28.4s, v16.s[0]
+  smlal v4.2d, v18.2s, v29.s[3]
+  smlal2 v4.2d, v18.4s, v29.s[2]
+  smlal v4.2d, v7.2s, v29.s[1]
+  smlal2 v4.2d, v7.4s, v29.s[0]
+  dup v31.2d, x24
+  dup v3.2d, x6
+  smlal2 v31.2d, v11.4s, v8.4s
+  srsra v4.2d, v12.2d, #28
+  smlal v31.2d, v1.2s, v8.2s
+  smlal2 v3.2d, v19.4s, v8.4s
+  smlal2 v31.2d, v1.4s, v17.4s
+  uzp1 v15.4s, v12.4s, v4.4s
+  smlal v3.2d, v19.2s, v8.2s
+  shl v20.4s, v15.4s, #4
+  dup v2.2d, x17
+  sshr v30.4s, v20.4s, #4
+  smlal2 v2.2d, v1.4s, v8.4s
+  str q30, [x0, #112]
+  smlal v31.2d, v13.2s, v17.2s
+  smlal2 v3.2d, v25.4s, v17.4s
+  smlal v2.2d, v13.2s, v8.2s
+  dup v0.2d, x21
+  smlal2 v31.2d, v13.4s, v6.4s
+  smlal2 v0.2d, v25.4s, v8.4s
+  smlal v3.2d, v25.2s, v17.2s
+  smlal2 v2.2d, v13.4s, v17.4s
+  smlal v0.2d, v25.2s, v8.2s
+  ldr q10, [x1, #176]
+  smlal v31.2d, v10.2s, v6.2s
+  smull x20, w30, w25
+  add v14.4s, v10.4s, v10.4s
+  smaddl x20, w10, w19, x20
+  smlal2 v31.2d, v24.4s, v21.s[3]
+  smull x12, w10, w25
+  ext v27.16b, v14.16b, v14.16b, #8
+  smaddl x20, w7, w11, x20
+  smlal v2.2d, v14.2s, v17.2s
+  smaddl x12, w7, w19, x12
+  smlal2 v3.2d, v27.4s, v6.4s
+  smull x16, w7, w25
+  smlal2 v0.2d, v27.4s, v17.4s
+  ldr w14, [x1, #192]
+  smlal2 v2.2d, v10.4s, v6.4s
+  smlal v0.2d, v27.2s, v17.2s
+  smlal v31.2d, v5.2s, v21.s[2]
+  sub w26, w14, w5
+  smlal2 v31.2d, v5.4s, v21.s[1]
+  smaddl x20, w26, w5, x20
+  smlal v31.2d, v26.2s, v21.s[0]
+  add w15, w26, w26
+  smlal2 v31.2d, v26.4s, v16.s[3]
+  smaddl x12, w15, w11, x12
+  smlal v31.2d, v28.2s, v16.s[2]
+  smaddl x16, w15, w19, x16
+  smlal2 v31.2d, v28.4s, v16.s[1]
+  smull x27, w15, w25
+  smlal v31.2d, v18.2s, v16.s[0]
+  ldr w9, [x1, #200]
+  smlal2 v31.2d, v18.4s, v29.s[3]
+  smlal v31.2d, v7.2s, v29.s[2]
+  smlal2 v31.2d, v7.4s, v29.s[1]
+  sub w4, w9, w11
+  smlal v3.2d, v5.2s, v21.s[3]
+  smaddl x16, w4, w11, x16
+  smlal2 v3.2d, v5.4s, v21.s[2]
+  add w8, w4, w4
+  smlal v3.2d, v26.2s, v21.s[1]
+  smaddl x27, w8, w19, x27
+  srsra v31.2d, v4.2d, #28
+  smlal2 v3.2d, v26.4s, v21.s[0]
+  smlal v3.2d, v28.2s, v16.s[3]
+  smlal2 v3.2d, v28.4s, v16.s[2]
+  smlal v3.2d, v18.2s, v16.s[1]
+  smlal2 v3.2d, v18.4s, v16.s[0]
+  smlal v3.2d, v7.2s, v29.s[3]
+  smlal2 v3.2d, v7.4s, v29.s[2]
+  smlal2 v2.2d, v5.4s, v21.s[3]
+  smlal v2.2d, v26.2s, v21.s[2]
+  smlal2 v2.2d, v26.4s, v21.s[1]
+  srsra v3.2d, v31.2d, #28
+  smlal v2.2d, v28.2s, v21.s[0]
+  smlal2 v2.2d, v28.4s, v16.s[3]
+  smlal v2.2d, v18.2s, v16.s[2]
+  uzp1 v9.4s, v31.4s, v3.4s
+  smlal2 v2.2d, v18.4s, v16.s[1]
+  shl v22.4s, v9.4s, #4
+  smlal v2.2d, v7.2s, v16.s[0]
+  sshr v23.4s, v22.4s, #4
+  smlal2 v2.2d, v7.4s, v29.s[3]
+  str q23, [x0, #128]
+  smlal v0.2d, v26.2s, v21.s[3]
+  smlal2 v0.2d, v26.4s, v21.s[2]
+  srsra v2.2d, v3.2d, #28
+  smlal v0.2d, v28.2s, v21.s[1]
+  smlal2 v0.2d, v28.4s, v21.s[0]
+  smlal v0.2d, v18.2s, v16.s[3]
+  smlal2 v0.2d, v18.4s, v16.s[2]
+  smlal v0.2d, v7.2s, v16.s[1]
+  smlal2 v0.2d, v7.4s, v16.s[0]
+  dup v30.2d, x20
+  dup v11.2d, x12
+  smlal2 v30.2d, v13.4s, v8.4s
+  srsra v0.2d, v2.2d, #28
+  smlal v30.2d, v14.2s, v8.2s
+  smlal2 v11.2d, v27.4s, v8.4s
+  smull x22, w8, w25
+  smlal2 v30.2d, v14.4s, v17.4s
+  ldr w24, [x1, #208]
+  uzp1 v12.4s, v2.4s, v0.4s
+  smlal v11.2d, v27.2s, v8.2s
+  shl v15.4s, v12.4s, #4
+  sub w28, w24, w19
+  dup v19.2d, x16
+  smaddl x22, w28, w19, x22
+  sshr v20.4s, v15.4s, #4
+  add w23, w28, w28
+  smlal2 v19.2d, v14.4s, v8.4s
+  smull x6, w23, w25
+  str q20, [x0, #144]
+  ldr q1, [x1, #192]
+  dup v10.2d, x27
+  ldr w17, [x1, #216]
+  dup v5.2d, x22
+  smlal v30.2d, v1.2s, v17.2s
+  add v25.4s, v1.4s, v1.4s
+  sub w13, w17, w25
+  smlal2 v30.2d, v26.4s, v21.s[3]
+  smull x21, w13, w25
+  ext v6.16b, v25.16b, v25.16b, #8
+  smlal v19.2d, v25.2s, v8.2s
+  smlal2 v11.2d, v6.4s, v17.4s
+  smlal2 v10.2d, v6.4s, v8.4s
+  smlal2 v19.2d, v1.4s, v17.4s
+  smlal v10.2d, v6.2s, v8.2s
+  smlal v30.2d, v28.2s, v21.s[2]
+  smlal2 v30.2d, v28.4s, v21.s[1]
+  smlal v30.2d, v18.2s, v21.s[0]
+  smlal2 v30.2d, v18.4s, v16.s[3]
+  smlal v30.2d, v7.2s, v16.s[2]
+  smlal2 v30.2d, v7.4s, v16.s[1]
+  smlal v11.2d, v28.2s, v21.s[3]
+  smlal2 v11.2d, v28.4s, v21.s[2]
+  smlal v11.2d, v18.2s, v21.s[1]
+  srsra v30.2d, v0.2d, #28
+  smlal2 v11.2d, v18.4s, v21.s[0]
+  smlal v11.2d, v7.2s, v16.s[3]
+  smlal2 v11.2d, v7.4s, v16.s[2]
+  smlal2 v19.2d, v28.4s, v21.s[3]
+  smlal v19.2d, v18.2s, v21.s[2]
+  smlal2 v19.2d, v18.4s, v21.s[1]
+  srsra v11.2d, v30.2d, #28
+  ldp x19, x20, [sp, #64]
+  smlal v19.2d, v7.2s, v21.s[0]
+  ldp x23, x24, [sp, #96]
+  smlal2 v19.2d, v7.4s, v16.s[3]
+  ldp x25, x26, [sp, #112]
+  smlal v10.2d, v18.2s, v21.s[3]
+  ldp x27, x28, [sp, #128]
+  uzp1 v24.4s, v30.4s, v11.4s
+  ldr x30, [sp, #144]
+  smlal2 v10.2d, v18.4s, v21.s[2]
+  shl v4.4s, v24.4s, #4
+  srsra v19.2d, v11.2d, #28
+  sshr v31.4s, v4.4s, #4
+  smlal v10.2d, v7.2s, v21.s[1]
+  str q31, [x0, #160]
+  smlal2 v10.2d, v7.4s, v21.s[0]
+  smlal2 v5.2d, v25.4s, v8.4s
+  ldr q29, [x1, #208]
+  srsra v10.2d, v19.2d, #28
+  dup v3.2d, x6
+  smlal v5.2d, v29.2s, v8.2s
+  add v2.4s, v29.4s, v29.4s
+  uzp1 v9.4s, v19.4s, v10.4s
+  ext v12.16b, v2.16b, v2.16b, #8
+  shl v22.4s, v9.4s, #4
+  smlal2 v3.2d, v12.4s, v8.4s
+  sshr v23.4s, v22.4s, #4
+  dup v15.2d, x21
+  ldp x21, x22, [sp, #80]
+  str q23, [x0, #176]
+  smlal2 v15.2d, v29.4s, v8.4s
+  ldp d8, d9, [sp, #0]
+  smlal2 v5.2d, v18.4s, v21.s[3]
+  smlal v5.2d, v7.2s, v21.s[2]
+  smlal2 v5.2d, v7.4s, v21.s[1]
+  smlal v3.2d, v7.2s, v21.s[3]
+  smlal2 v3.2d, v7.4s, v21.s[2]
+  smlal2 v15.2d, v7.4s, v21.s[3]
+  srsra v5.2d, v10.2d, #28
+  ldp d10, d11, [sp, #16]
+  srsra v3.2d, v5.2d, #28
+  uzp1 v20.4s, v5.4s, v3.4s
+  srsra v15.2d, v3.2d, #28
+  shl v13.4s, v20.4s, #4
+  sshr v27.4s, v13.4s, #4
+  ldp d12, d13, [sp, #32]
+  srshr v14.2d, v15.2d, #28
+  str q27, [x0, #192]
+  uzp1 v1.4s, v15.4s, v14.4s
+  ldp d14, d15, [sp, #48]
+  shl v17.4s, v1.4s, #4
+  sshr v6.4s, v17.4s, #4
+  str q6, [x0, #208]
+  add sp, sp, #400
+  ret
+  .size p764_routine_sqr, . - p764_routine_sqr
+
 /* mul(out, a, b): out = a*b/R mod p at magnitude 1, for magnitudes of at most 4 and a product of 8. */
   .balign 16
 .Lmul_table:
@@ -3244,1903 +5141,6 @@ p764_routine_mul:
   add sp, sp, #800
   ret
   .size p764_routine_mul, . - p764_routine_mul
-
-/* sqr(out, a): out = a*a/R mod p at magnitude 1, for a magnitude of at most 2. */
-  .balign 16
-.Lsqr_table:
-  .word -1, 1, -1, 1
-  .word -67108864, -16163291, 15292204, -111097850
-  .word 13890860, 81757935, 17394531, -64265885
-  .word 100590974, -29484465, -69067669, 88577066
-  .word -6316415, 117586834, 82978888, 30851818
-  .word 29864545, -109347619, -23138104, 217
-  .global p764_routine_sqr
-  .type p764_routine_sqr, %function
-p764_routine_sqr:
-  sub sp, sp, #400
-  adr x3, .Lsqr_table
-  ldp q0, q2, [x1, #0]
-  rev64 v1.4s, v0.4s
-  stp d8, d9, [sp, #0]
-  ldr q4, [x3, #0]
-  rev64 v3.4s, v2.4s
-  stp d10, d11, [sp, #16]
-  ldr q5, [x1, #32]
-  mla v0.4s, v1.4s, v4.4s
-  stp d12, d13, [sp, #32]
-  mla v2.4s, v3.4s, v4.4s
-  stp d14, d15, [sp, #48]
-  rev64 v6.4s, v5.4s
-  stp x19, x20, [sp, #64]
-  ldr q7, [x1, #48]
-  ldr q18, [x1, #0]
-  rev64 v16.4s, v7.4s
-  stp x21, x22, [sp, #80]
-  mla v5.4s, v6.4s, v4.4s
-  stp x23, x24, [sp, #96]
-  add v20.4s, v18.4s, v18.4s
-  stp x25, x26, [sp, #112]
-  mla v7.4s, v16.4s, v4.4s
-  stp x27, x28, [sp, #128]
-  ext v21.16b, v20.16b, v20.16b, #8
-  str x30, [sp, #144]
-  ldp w4, w5, [x1, #0]
-  ldr w9, [x1, #12]
-  ldr w11, [x1, #20]
-  sub w6, w4, w5
-  ldr w13, [x1, #28]
-  add w8, w6, w6
-  smull x7, w6, w5
-  smull x10, w8, w9
-  ldr w15, [x1, #8]
-  ldr w19, [x1, #36]
-  dup v17.2d, x7
-  smull x12, w8, w11
-  dup v19.2d, x10
-  smull x14, w8, w13
-  smlal v17.2d, v18.2s, v0.2s
-  sub w16, w15, w9
-  smlal2 v19.2d, v21.4s, v0.4s
-  smaddl x12, w16, w9, x12
-  ldr q28, [x1, #64]
-  add w17, w16, w16
-  dup v22.2d, x12
-  smaddl x14, w17, w11, x14
-  ssra v19.2d, v17.2d, #28
-  smull x20, w8, w19
-  smlal v22.2d, v20.2s, v2.2s
-  ldr w21, [x1, #44]
-  dup v23.2d, x14
-  ldr w23, [x1, #52]
-  smlal2 v22.2d, v18.4s, v0.4s
-  ldr w25, [x1, #60]
-  smlal2 v23.2d, v21.4s, v2.4s
-  smull x22, w8, w21
-  smlal v23.2d, v21.2s, v2.2s
-  smull x24, w8, w23
-  uzp1 v24.4s, v17.4s, v19.4s
-  smull x26, w8, w25
-  bic v24.4s, #240, lsl #24
-  smaddl x20, w17, w13, x20
-  ssra v22.2d, v19.2d, #28
-  smaddl x22, w17, w19, x22
-  rev64 v29.4s, v28.4s
-  smaddl x24, w17, w21, x24
-  ldr q8, [x1, #80]
-  ssra v23.2d, v22.2d, #28
-  smaddl x26, w17, w23, x26
-  ldr q10, [x1, #16]
-  rev64 v9.4s, v8.4s
-  ldr w27, [x1, #16]
-  uzp1 v25.4s, v22.4s, v23.4s
-  ldr w4, [x1, #24]
-  bic v25.4s, #240, lsl #24
-  ldr w15, [x1, #68]
-  add v11.4s, v10.4s, v10.4s
-  sub w28, w27, w11
-  mla v28.4s, v29.4s, v4.4s
-  smaddl x20, w28, w11, x20
-  ext v12.16b, v11.16b, v11.16b, #8
-  add w30, w28, w28
-  mla v8.4s, v9.4s, v4.4s
-  smaddl x22, w30, w13, x22
-  dup v26.2d, x20
-  smaddl x24, w30, w19, x24
-  smaddl x26, w30, w21, x26
-  sub w5, w4, w13
-  smlal v26.2d, v20.2s, v5.2s
-  smaddl x24, w5, w13, x24
-  dup v27.2d, x22
-  add w6, w5, w5
-  smlal2 v26.2d, v20.4s, v2.4s
-  smaddl x26, w6, w19, x26
-  smlal2 v27.2d, v21.4s, v5.4s
-  smull x9, w8, w15
-  dup v30.2d, x24
-  ldr w7, [x1, #76]
-  dup v31.2d, x26
-  ldr w16, [x1, #84]
-  smlal v30.2d, v20.2s, v7.2s
-  ldr w14, [x1, #92]
-  smlal2 v31.2d, v21.4s, v7.4s
-  smull x10, w8, w7
-  smlal v27.2d, v21.2s, v5.2s
-  smull x12, w8, w16
-  smlal2 v30.2d, v20.4s, v5.4s
-  smull x27, w8, w14
-  smlal v31.2d, v21.2s, v7.2s
-  smaddl x9, w17, w25, x9
-  smlal v26.2d, v10.2s, v2.2s
-  smaddl x10, w17, w15, x10
-  smlal2 v27.2d, v12.4s, v2.4s
-  smaddl x12, w17, w7, x12
-  smlal v30.2d, v11.2s, v5.2s
-  smaddl x27, w17, w16, x27
-  smlal2 v31.2d, v12.4s, v5.4s
-  smaddl x9, w30, w23, x9
-  smlal2 v30.2d, v10.4s, v2.4s
-  smaddl x10, w30, w25, x10
-  smlal v31.2d, v12.2s, v5.2s
-  smaddl x12, w30, w15, x12
-  ssra v26.2d, v23.2d, #28
-  smaddl x27, w30, w7, x27
-  ldr q0, [x1, #32]
-  ldr w11, [x1, #32]
-  ssra v27.2d, v26.2d, #28
-  smaddl x9, w6, w21, x9
-  ldr q18, [x1, #96]
-  sub w28, w11, w19
-  add v17.4s, v0.4s, v0.4s
-  smaddl x10, w6, w23, x10
-  uzp1 v13.4s, v26.4s, v27.4s
-  smaddl x12, w6, w25, x12
-  bic v13.4s, #240, lsl #24
-  smaddl x27, w6, w15, x27
-  ssra v30.2d, v27.2d, #28
-  smaddl x9, w28, w19, x9
-  rev64 v16.4s, v18.4s
-  add w20, w28, w28
-  ext v19.16b, v17.16b, v17.16b, #8
-  smaddl x10, w20, w21, x10
-  dup v15.2d, x9
-  smaddl x12, w20, w23, x12
-  ssra v31.2d, v30.2d, #28
-  smaddl x27, w20, w25, x27
-  smlal v15.2d, v20.2s, v28.2s
-  ldr w4, [x1, #40]
-  dup v1.2d, x10
-  ldr w5, [x1, #100]
-  smlal2 v15.2d, v20.4s, v7.4s
-  ldr w26, [x1, #108]
-  uzp1 v14.4s, v30.4s, v31.4s
-  sub w13, w4, w21
-  bic v14.4s, #240, lsl #24
-  smaddl x12, w13, w21, x12
-  smlal2 v1.2d, v21.4s, v28.4s
-  add w22, w13, w13
-  smlal v1.2d, v21.2s, v28.2s
-  smaddl x27, w22, w23, x27
-  dup v3.2d, x12
-  smull x24, w8, w5
-  smlal v15.2d, v11.2s, v7.2s
-  smull x11, w8, w26
-  smlal v3.2d, v20.2s, v8.2s
-  ldr w19, [x1, #116]
-  dup v6.2d, x27
-  ldr w4, [x1, #124]
-  smlal2 v3.2d, v20.4s, v28.4s
-  smaddl x24, w17, w14, x24
-  smlal2 v6.2d, v21.4s, v8.4s
-  smull x28, w8, w19
-  smlal v6.2d, v21.2s, v8.2s
-  smull x21, w8, w4
-  smlal2 v1.2d, v12.4s, v7.4s
-  smaddl x11, w17, w5, x11
-  smlal v3.2d, v11.2s, v28.2s
-  smaddl x28, w17, w26, x28
-  smlal2 v6.2d, v12.4s, v28.4s
-  smaddl x21, w17, w19, x21
-  smlal2 v15.2d, v11.4s, v5.4s
-  smaddl x24, w30, w16, x24
-  smlal v1.2d, v12.2s, v7.2s
-  smaddl x11, w30, w14, x11
-  smlal2 v3.2d, v11.4s, v7.4s
-  smaddl x28, w30, w5, x28
-  smlal v6.2d, v12.2s, v28.2s
-  smaddl x21, w30, w26, x21
-  smlal v15.2d, v0.2s, v5.2s
-  smaddl x24, w6, w7, x24
-  smlal2 v1.2d, v19.4s, v5.4s
-  smaddl x11, w6, w16, x11
-  smlal v3.2d, v17.2s, v7.2s
-  smaddl x28, w6, w14, x28
-  smlal2 v6.2d, v19.4s, v7.4s
-  smaddl x21, w6, w5, x21
-  smlal2 v3.2d, v0.4s, v5.4s
-  smaddl x24, w20, w15, x24
-  ldr q22, [x1, #112]
-  smlal v6.2d, v19.2s, v7.2s
-  smaddl x11, w20, w7, x11
-  ldr q2, [x3, #16]
-  rev64 v29.4s, v22.4s
-  smaddl x28, w20, w16, x28
-  mla v18.4s, v16.4s, v4.4s
-  smaddl x21, w20, w14, x21
-  smlal v15.2d, v24.2s, v2.s[0]
-  smaddl x24, w22, w25, x24
-  smlal v1.2d, v24.2s, v2.s[1]
-  smaddl x11, w22, w15, x11
-  smlal2 v1.2d, v24.4s, v2.s[0]
-  smaddl x28, w22, w7, x28
-  str q18, [sp, #272]
-  ssra v15.2d, v31.2d, #28
-  smaddl x21, w22, w16, x21
-  smlal v3.2d, v24.2s, v2.s[2]
-  ldr w9, [x1, #48]
-  smlal2 v3.2d, v24.4s, v2.s[1]
-  ldr w12, [x1, #56]
-  smlal v3.2d, v25.2s, v2.s[0]
-  ssra v1.2d, v15.2d, #28
-  sub w13, w9, w23
-  mla v22.4s, v29.4s, v4.4s
-  smaddl x24, w13, w23, x24
-  smlal v6.2d, v24.2s, v2.s[3]
-  add w10, w13, w13
-  smlal2 v6.2d, v24.4s, v2.s[2]
-  smaddl x11, w10, w25, x11
-  uzp1 v10.4s, v15.4s, v1.4s
-  smaddl x28, w10, w15, x28
-  bic v10.4s, #240, lsl #24
-  smaddl x21, w10, w7, x21
-  ssra v3.2d, v1.2d, #28
-  sub w27, w12, w25
-  smlal v6.2d, v25.2s, v2.s[1]
-  smaddl x28, w27, w25, x28
-  smlal2 v6.2d, v25.4s, v2.s[0]
-  add w9, w27, w27
-  dup v9.2d, x24
-  smaddl x21, w9, w15, x21
-  dup v26.2d, x11
-  ldr w23, [x1, #132]
-  smlal v9.2d, v20.2s, v18.2s
-  ldr w12, [x1, #140]
-  ssra v6.2d, v3.2d, #28
-  ldr w24, [x1, #148]
-  smlal2 v26.2d, v21.4s, v18.4s
-  smull x13, w8, w23
-  dup v27.2d, x28
-  smull x25, w8, w12
-  dup v30.2d, x21
-  smull x27, w8, w24
-  uzp1 v23.4s, v3.4s, v6.4s
-  ldr w11, [x1, #156]
-  bic v23.4s, #240, lsl #24
-  smaddl x13, w17, w4, x13
-  smlal v27.2d, v20.2s, v22.2s
-  smaddl x25, w17, w23, x25
-  smlal2 v30.2d, v21.4s, v22.4s
-  smull x28, w8, w11
-  smlal2 v9.2d, v20.4s, v8.4s
-  smaddl x27, w17, w12, x27
-  smlal v26.2d, v21.2s, v18.2s
-  smaddl x28, w17, w24, x28
-  smlal2 v27.2d, v20.4s, v18.4s
-  smaddl x13, w30, w19, x13
-  smlal v30.2d, v21.2s, v22.2s
-  smaddl x25, w30, w4, x25
-  smlal v9.2d, v11.2s, v8.2s
-  smaddl x27, w30, w23, x27
-  smlal2 v26.2d, v12.4s, v8.4s
-  smaddl x28, w30, w12, x28
-  smlal v27.2d, v11.2s, v18.2s
-  smaddl x13, w6, w26, x13
-  smlal2 v30.2d, v12.4s, v18.4s
-  smaddl x25, w6, w19, x25
-  smlal2 v9.2d, v11.4s, v28.4s
-  smaddl x27, w6, w4, x27
-  smlal v26.2d, v12.2s, v8.2s
-  smaddl x28, w6, w23, x28
-  smlal2 v27.2d, v11.4s, v8.4s
-  smaddl x13, w20, w5, x13
-  smlal v30.2d, v12.2s, v18.2s
-  smaddl x25, w20, w26, x25
-  smlal v9.2d, v17.2s, v28.2s
-  smaddl x27, w20, w19, x27
-  smlal2 v26.2d, v19.4s, v28.4s
-  smaddl x28, w20, w4, x28
-  smlal v27.2d, v17.2s, v8.2s
-  smaddl x13, w22, w14, x13
-  smlal2 v30.2d, v19.4s, v8.4s
-  smaddl x25, w22, w5, x25
-  smlal2 v9.2d, v17.4s, v7.4s
-  smaddl x27, w22, w26, x27
-  smlal v26.2d, v19.2s, v28.2s
-  smaddl x28, w22, w19, x28
-  smlal2 v27.2d, v17.4s, v28.4s
-  smaddl x13, w10, w16, x13
-  smlal v30.2d, v19.2s, v8.2s
-  smaddl x25, w10, w14, x25
-  ldr q0, [x1, #48]
-  ldr q15, [x3, #32]
-  smlal v9.2d, v0.2s, v7.2s
-  smaddl x27, w10, w5, x27
-  add v5.4s, v0.4s, v0.4s
-  smaddl x28, w10, w26, x28
-  smlal v9.2d, v24.2s, v15.s[0]
-  smaddl x13, w9, w7, x13
-  ext v31.16b, v5.16b, v5.16b, #8
-  smaddl x25, w9, w16, x25
-  smlal v27.2d, v5.2s, v28.2s
-  smaddl x27, w9, w14, x27
-  smlal2 v26.2d, v31.4s, v7.4s
-  smaddl x28, w9, w5, x28
-  smlal2 v30.2d, v31.4s, v28.4s
-  ldr w21, [x1, #64]
-  smlal2 v27.2d, v0.4s, v7.4s
-  smlal v30.2d, v31.2s, v28.2s
-  smlal2 v9.2d, v24.4s, v2.s[3]
-  sub w19, w21, w15
-  smlal v9.2d, v25.2s, v2.s[2]
-  smaddl x13, w19, w15, x13
-  smlal2 v9.2d, v25.4s, v2.s[1]
-  add w26, w19, w19
-  smlal v9.2d, v13.2s, v2.s[0]
-  smaddl x25, w26, w7, x25
-  smlal v26.2d, v24.2s, v15.s[1]
-  smaddl x27, w26, w16, x27
-  smlal2 v26.2d, v24.4s, v15.s[0]
-  smaddl x28, w26, w14, x28
-  smlal v26.2d, v25.2s, v2.s[3]
-  ldr w21, [x1, #72]
-  ssra v9.2d, v6.2d, #28
-  smlal2 v26.2d, v25.4s, v2.s[2]
-  smlal v26.2d, v13.2s, v2.s[1]
-  sub w5, w21, w7
-  ldr q16, [x1, #128]
-  add w15, w5, w5
-  smlal2 v26.2d, v13.4s, v2.s[0]
-  smaddl x27, w5, w7, x27
-  ldr q3, [x1, #144]
-  rev64 v1.4s, v16.4s
-  smaddl x28, w15, w16, x28
-  ssra v26.2d, v9.2d, #28
-  rev64 v0.4s, v3.4s
-  smlal v27.2d, v24.2s, v15.s[2]
-  smlal2 v27.2d, v24.4s, v15.s[1]
-  uzp1 v29.4s, v9.4s, v26.4s
-  bic v29.4s, #240, lsl #24
-  smlal v27.2d, v25.2s, v15.s[0]
-  str q29, [sp, #176]
-  smlal2 v27.2d, v25.4s, v2.s[3]
-  smlal v27.2d, v13.2s, v2.s[2]
-  smlal2 v27.2d, v13.4s, v2.s[1]
-  smlal v27.2d, v14.2s, v2.s[0]
-  mla v16.4s, v1.4s, v4.4s
-  smlal v30.2d, v24.2s, v15.s[3]
-  smlal2 v30.2d, v24.4s, v15.s[2]
-  ssra v27.2d, v26.2d, #28
-  str q16, [sp, #240]
-  smlal v30.2d, v25.2s, v15.s[1]
-  smlal2 v30.2d, v25.4s, v15.s[0]
-  mla v3.4s, v0.4s, v4.4s
-  smlal v30.2d, v13.2s, v2.s[3]
-  smlal2 v30.2d, v13.4s, v2.s[2]
-  smlal v30.2d, v14.2s, v2.s[1]
-  str q3, [sp, #224]
-  smlal2 v30.2d, v14.4s, v2.s[0]
-  dup v6.2d, x13
-  dup v9.2d, x25
-  smlal v6.2d, v20.2s, v16.2s
-  ssra v30.2d, v27.2d, #28
-  smlal2 v9.2d, v21.4s, v16.4s
-  dup v26.2d, x27
-  dup v1.2d, x28
-  uzp1 v7.4s, v27.4s, v30.4s
-  bic v7.4s, #240, lsl #24
-  smlal v26.2d, v20.2s, v3.2s
-  str q7, [sp, #160]
-  smlal2 v1.2d, v21.4s, v3.4s
-  smlal2 v6.2d, v20.4s, v22.4s
-  smlal v9.2d, v21.2s, v16.2s
-  smlal2 v26.2d, v20.4s, v16.4s
-  ldr w19, [x1, #164]
-  smlal v1.2d, v21.2s, v3.2s
-  smlal v6.2d, v11.2s, v22.2s
-  ldr w7, [x1, #172]
-  smlal2 v9.2d, v12.4s, v22.4s
-  smull x21, w8, w19
-  smlal v26.2d, v11.2s, v16.2s
-  ldr w5, [x1, #180]
-  smlal2 v1.2d, v12.4s, v16.4s
-  smull x13, w8, w7
-  smlal2 v6.2d, v11.4s, v18.4s
-  ldr w27, [x1, #188]
-  smlal v9.2d, v12.2s, v22.2s
-  smull x25, w8, w5
-  smlal2 v26.2d, v11.4s, v22.4s
-  smaddl x21, w17, w11, x21
-  smlal v1.2d, v12.2s, v16.2s
-  smull x28, w8, w27
-  smlal v6.2d, v17.2s, v18.2s
-  smaddl x13, w17, w19, x13
-  smlal2 v9.2d, v19.4s, v18.4s
-  smaddl x25, w17, w7, x25
-  smlal v26.2d, v17.2s, v22.2s
-  smaddl x28, w17, w5, x28
-  smlal2 v1.2d, v19.4s, v22.4s
-  smaddl x21, w30, w24, x21
-  smlal2 v6.2d, v17.4s, v8.4s
-  smaddl x13, w30, w11, x13
-  smlal v9.2d, v19.2s, v18.2s
-  smaddl x25, w30, w19, x25
-  smlal2 v26.2d, v17.4s, v18.4s
-  smaddl x28, w30, w7, x28
-  smlal v1.2d, v19.2s, v22.2s
-  smaddl x21, w6, w12, x21
-  smlal v6.2d, v5.2s, v8.2s
-  smaddl x13, w6, w24, x13
-  smlal2 v9.2d, v31.4s, v8.4s
-  smaddl x25, w6, w11, x25
-  smlal v26.2d, v5.2s, v18.2s
-  smaddl x28, w6, w19, x28
-  smlal2 v1.2d, v31.4s, v18.4s
-  smaddl x21, w20, w23, x21
-  smlal2 v6.2d, v5.4s, v28.4s
-  smaddl x13, w20, w12, x13
-  smlal v9.2d, v31.2s, v8.2s
-  smaddl x25, w20, w24, x25
-  smlal2 v26.2d, v5.4s, v8.4s
-  smaddl x28, w20, w11, x28
-  smlal v1.2d, v31.2s, v18.2s
-  smaddl x21, w22, w4, x21
-  ldr q0, [x1, #64]
-  ldr q29, [x3, #48]
-  smlal v6.2d, v0.2s, v28.2s
-  smaddl x13, w22, w23, x13
-  add v27.4s, v0.4s, v0.4s
-  smaddl x25, w22, w12, x25
-  smlal v6.2d, v24.2s, v29.s[0]
-  smaddl x28, w22, w24, x28
-  ext v7.16b, v27.16b, v27.16b, #8
-  ldr w19, [x1, #116]
-  smlal v26.2d, v27.2s, v8.2s
-  smaddl x13, w10, w4, x13
-  smlal2 v9.2d, v7.4s, v28.4s
-  smaddl x25, w10, w23, x25
-  smlal2 v1.2d, v7.4s, v8.4s
-  smaddl x21, w10, w19, x21
-  smlal2 v26.2d, v0.4s, v28.4s
-  smaddl x28, w10, w12, x28
-  smlal v1.2d, v7.2s, v8.2s
-  ldr w11, [x1, #108]
-  smlal2 v6.2d, v24.4s, v15.s[3]
-  smaddl x13, w9, w19, x13
-  smlal v6.2d, v25.2s, v15.s[2]
-  smaddl x25, w9, w4, x25
-  smlal2 v6.2d, v25.4s, v15.s[1]
-  smaddl x21, w9, w11, x21
-  smlal v6.2d, v13.2s, v15.s[0]
-  smaddl x28, w9, w23, x28
-  smlal2 v6.2d, v13.4s, v2.s[3]
-  ldr w24, [x1, #100]
-  smlal v6.2d, v14.2s, v2.s[2]
-  smaddl x13, w26, w11, x13
-  smlal2 v6.2d, v14.4s, v2.s[1]
-  smaddl x25, w26, w19, x25
-  smlal v6.2d, v10.2s, v2.s[0]
-  smaddl x21, w26, w24, x21
-  smlal v9.2d, v24.2s, v29.s[1]
-  smaddl x28, w26, w4, x28
-  smlal2 v9.2d, v24.4s, v29.s[0]
-  smaddl x21, w15, w14, x21
-  smlal v9.2d, v25.2s, v15.s[3]
-  smaddl x13, w15, w24, x13
-  ssra v6.2d, v30.2d, #28
-  smaddl x25, w15, w11, x25
-  smlal2 v9.2d, v25.4s, v15.s[2]
-  smaddl x28, w15, w19, x28
-  smlal v9.2d, v13.2s, v15.s[1]
-  ldr w23, [x1, #80]
-  smlal2 v9.2d, v13.4s, v15.s[0]
-  smlal v9.2d, v14.2s, v2.s[3]
-  smlal2 v9.2d, v14.4s, v2.s[2]
-  sub w12, w23, w16
-  smlal v9.2d, v10.2s, v2.s[1]
-  smaddl x21, w12, w16, x21
-  smlal2 v9.2d, v10.4s, v2.s[0]
-  add w4, w12, w12
-  smlal v26.2d, v24.2s, v29.s[2]
-  smaddl x13, w4, w14, x13
-  smlal2 v26.2d, v24.4s, v29.s[1]
-  smaddl x25, w4, w24, x25
-  smlal v26.2d, v25.2s, v29.s[0]
-  smaddl x28, w4, w11, x28
-  ssra v9.2d, v6.2d, #28
-  ldr w23, [x1, #88]
-  smlal2 v26.2d, v25.4s, v15.s[3]
-  ldr q28, [x1, #160]
-  sub w19, w23, w14
-  uzp1 v0.4s, v6.4s, v9.4s
-  smaddl x25, w19, w14, x25
-  bic v0.4s, #240, lsl #24
-  add w16, w19, w19
-  rev64 v30.4s, v28.4s
-  smaddl x28, w16, w24, x28
-  str q0, [sp, #192]
-  smlal v26.2d, v13.2s, v15.s[2]
-  smlal2 v26.2d, v13.4s, v15.s[1]
-  smlal v26.2d, v14.2s, v15.s[0]
-  smlal2 v26.2d, v14.4s, v2.s[3]
-  ldr q6, [x1, #176]
-  smlal v26.2d, v10.2s, v2.s[2]
-  smlal2 v26.2d, v10.4s, v2.s[1]
-  rev64 v0.4s, v6.4s
-  smlal v26.2d, v23.2s, v2.s[0]
-  smlal v1.2d, v24.2s, v29.s[3]
-  smlal2 v1.2d, v24.4s, v29.s[2]
-  smlal v1.2d, v25.2s, v29.s[1]
-  ssra v26.2d, v9.2d, #28
-  smlal2 v1.2d, v25.4s, v29.s[0]
-  mla v28.4s, v30.4s, v4.4s
-  smlal v1.2d, v13.2s, v15.s[3]
-  smlal2 v1.2d, v13.4s, v15.s[2]
-  smlal v1.2d, v14.2s, v15.s[1]
-  str q28, [sp, #336]
-  smlal2 v1.2d, v14.4s, v15.s[0]
-  mla v6.4s, v0.4s, v4.4s
-  smlal v1.2d, v10.2s, v2.s[3]
-  smlal2 v1.2d, v10.4s, v2.s[2]
-  smlal v1.2d, v23.2s, v2.s[1]
-  smlal2 v1.2d, v23.4s, v2.s[0]
-  dup v30.2d, x21
-  dup v0.2d, x13
-  smlal v30.2d, v20.2s, v28.2s
-  ssra v1.2d, v26.2d, #28
-  smlal2 v0.2d, v21.4s, v28.4s
-  smlal2 v30.2d, v20.4s, v3.4s
-  smlal v0.2d, v21.2s, v28.2s
-  uzp1 v9.4s, v26.4s, v1.4s
-  bic v9.4s, #240, lsl #24
-  dup v26.2d, x25
-  str q9, [sp, #208]
-  smlal v26.2d, v20.2s, v6.2s
-  dup v9.2d, x28
-  smlal2 v26.2d, v20.4s, v28.4s
-  smlal2 v9.2d, v21.4s, v6.4s
-  smlal v9.2d, v21.2s, v6.2s
-  smlal v30.2d, v11.2s, v3.2s
-  smlal2 v0.2d, v12.4s, v3.4s
-  smlal v26.2d, v11.2s, v28.2s
-  smlal2 v9.2d, v12.4s, v28.4s
-  smlal2 v30.2d, v11.4s, v16.4s
-  smlal v0.2d, v12.2s, v3.2s
-  smlal2 v26.2d, v11.4s, v3.4s
-  smlal v9.2d, v12.2s, v28.2s
-  smlal v30.2d, v17.2s, v16.2s
-  smlal2 v0.2d, v19.4s, v16.4s
-  smlal v26.2d, v17.2s, v3.2s
-  smlal2 v9.2d, v19.4s, v3.4s
-  smlal2 v30.2d, v17.4s, v22.4s
-  smlal v0.2d, v19.2s, v16.2s
-  smlal2 v26.2d, v17.4s, v16.4s
-  smlal v9.2d, v19.2s, v3.2s
-  ldr w12, [x1, #196]
-  smlal v30.2d, v5.2s, v22.2s
-  smlal2 v0.2d, v31.4s, v22.4s
-  ldr w14, [x1, #204]
-  smlal v26.2d, v5.2s, v16.2s
-  smull x23, w8, w12
-  smlal2 v9.2d, v31.4s, v16.4s
-  ldr w19, [x1, #212]
-  smlal2 v30.2d, v5.4s, v18.4s
-  smull x21, w8, w14
-  smlal v0.2d, v31.2s, v22.2s
-  ldr w25, [x1, #220]
-  smlal2 v26.2d, v5.4s, v22.4s
-  smull x13, w8, w19
-  smlal v9.2d, v31.2s, v16.2s
-  smaddl x23, w17, w27, x23
-  smlal v30.2d, v27.2s, v18.2s
-  smull x28, w8, w25
-  smlal2 v0.2d, v7.4s, v18.4s
-  smaddl x21, w17, w12, x21
-  smlal v26.2d, v27.2s, v22.2s
-  smaddl x13, w17, w14, x13
-  smlal2 v9.2d, v7.4s, v22.4s
-  smaddl x28, w17, w19, x28
-  smlal2 v30.2d, v27.4s, v8.4s
-  smaddl x23, w30, w5, x23
-  smlal v0.2d, v7.2s, v18.2s
-  smaddl x21, w30, w27, x21
-  smlal2 v26.2d, v27.4s, v18.4s
-  smaddl x13, w30, w12, x13
-  smlal v9.2d, v7.2s, v22.2s
-  smaddl x28, w30, w14, x28
-  ldr q3, [x1, #80]
-  ldr q16, [x3, #64]
-  smlal v30.2d, v3.2s, v8.2s
-  smaddl x23, w6, w7, x23
-  add v5.4s, v3.4s, v3.4s
-  smaddl x21, w6, w5, x21
-  smlal v30.2d, v24.2s, v16.s[0]
-  smaddl x13, w6, w27, x13
-  ext v19.16b, v5.16b, v5.16b, #8
-  smaddl x28, w6, w12, x28
-  smlal v26.2d, v5.2s, v18.2s
-  ldr w8, [x1, #164]
-  smlal2 v0.2d, v19.4s, v8.4s
-  smaddl x21, w20, w7, x21
-  smlal2 v9.2d, v19.4s, v18.4s
-  smaddl x13, w20, w5, x13
-  smlal2 v26.2d, v3.4s, v8.4s
-  smaddl x23, w20, w8, x23
-  smlal v9.2d, v19.2s, v18.2s
-  smaddl x28, w20, w27, x28
-  smlal2 v30.2d, v24.4s, v29.s[3]
-  ldr w14, [x1, #156]
-  smlal v30.2d, v25.2s, v29.s[2]
-  smaddl x21, w22, w8, x21
-  smlal2 v30.2d, v25.4s, v29.s[1]
-  smaddl x13, w22, w7, x13
-  smlal v30.2d, v13.2s, v29.s[0]
-  smaddl x23, w22, w14, x23
-  smlal2 v30.2d, v13.4s, v15.s[3]
-  smaddl x28, w22, w5, x28
-  smlal v30.2d, v14.2s, v15.s[2]
-  ldr w12, [x1, #148]
-  smlal2 v30.2d, v14.4s, v15.s[1]
-  smaddl x21, w10, w14, x21
-  smlal v30.2d, v10.2s, v15.s[0]
-  smaddl x13, w10, w8, x13
-  smlal2 v30.2d, v10.4s, v2.s[3]
-  smaddl x23, w10, w12, x23
-  smlal v30.2d, v23.2s, v2.s[2]
-  smaddl x28, w10, w7, x28
-  smlal2 v30.2d, v23.4s, v2.s[1]
-  ldr w27, [x1, #140]
-  ldr q3, [sp, #176]
-  smlal v0.2d, v24.2s, v16.s[1]
-  smaddl x23, w9, w27, x23
-  smlal2 v0.2d, v24.4s, v16.s[0]
-  smaddl x21, w9, w12, x21
-  smlal v30.2d, v3.2s, v2.s[0]
-  smaddl x13, w9, w14, x13
-  smlal v0.2d, v25.2s, v29.s[3]
-  smaddl x28, w9, w8, x28
-  smlal2 v0.2d, v25.4s, v29.s[2]
-  ldr w5, [x1, #132]
-  smlal v0.2d, v13.2s, v29.s[1]
-  smaddl x21, w26, w27, x21
-  ssra v30.2d, v1.2d, #28
-  smaddl x13, w26, w12, x13
-  smlal2 v0.2d, v13.4s, v29.s[0]
-  smaddl x23, w26, w5, x23
-  smlal v0.2d, v14.2s, v15.s[3]
-  smaddl x28, w26, w14, x28
-  smlal2 v0.2d, v14.4s, v15.s[2]
-  ldr w7, [x1, #124]
-  smlal v0.2d, v10.2s, v15.s[1]
-  smaddl x21, w15, w5, x21
-  smlal2 v0.2d, v10.4s, v15.s[0]
-  smaddl x13, w15, w27, x13
-  smlal v0.2d, v23.2s, v2.s[3]
-  smaddl x23, w15, w7, x23
-  smlal2 v0.2d, v23.4s, v2.s[2]
-  smaddl x28, w15, w12, x28
-  smlal v0.2d, v3.2s, v2.s[1]
-  ldr w8, [x1, #116]
-  smlal2 v0.2d, v3.4s, v2.s[0]
-  smaddl x21, w4, w7, x21
-  smlal v26.2d, v24.2s, v16.s[2]
-  smaddl x13, w4, w5, x13
-  smlal2 v26.2d, v24.4s, v16.s[1]
-  smaddl x23, w4, w8, x23
-  smlal v26.2d, v25.2s, v16.s[0]
-  smaddl x28, w4, w27, x28
-  ssra v0.2d, v30.2d, #28
-  smaddl x23, w16, w11, x23
-  smlal2 v26.2d, v25.4s, v29.s[3]
-  smaddl x21, w16, w8, x21
-  smlal v26.2d, v13.2s, v29.s[2]
-  smaddl x13, w16, w7, x13
-  smlal2 v26.2d, v13.4s, v29.s[1]
-  smaddl x28, w16, w5, x28
-  uzp1 v8.4s, v30.4s, v0.4s
-  ldr w12, [x1, #96]
-  bic v8.4s, #240, lsl #24
-  smlal v26.2d, v14.2s, v29.s[0]
-  str q8, [sp, #256]
-  sub w14, w12, w24
-  smlal2 v26.2d, v14.4s, v15.s[3]
-  smaddl x23, w14, w24, x23
-  smlal v26.2d, v10.2s, v15.s[2]
-  add w27, w14, w14
-  smlal2 v26.2d, v10.4s, v15.s[1]
-  smaddl x21, w27, w11, x21
-  smlal v26.2d, v23.2s, v15.s[0]
-  smaddl x13, w27, w8, x13
-  smlal2 v26.2d, v23.4s, v2.s[3]
-  smaddl x28, w27, w7, x28
-  ldr q1, [x1, #192]
-  smlal v26.2d, v3.2s, v2.s[2]
-  ldr w12, [x1, #104]
-  smlal2 v26.2d, v3.4s, v2.s[1]
-  rev64 v30.4s, v1.4s
-  ldr q8, [sp, #160]
-  sub w5, w12, w11
-  ldr q18, [x1, #208]
-  add w24, w5, w5
-  smlal v26.2d, v8.2s, v2.s[0]
-  smaddl x13, w5, w11, x13
-  smlal v9.2d, v24.2s, v16.s[3]
-  smaddl x28, w24, w8, x28
-  rev64 v19.4s, v18.4s
-  smlal2 v9.2d, v24.4s, v16.s[2]
-  ssra v26.2d, v0.2d, #28
-  smlal v9.2d, v25.2s, v16.s[1]
-  smlal2 v9.2d, v25.4s, v16.s[0]
-  smlal v9.2d, v13.2s, v29.s[3]
-  smlal2 v9.2d, v13.4s, v29.s[2]
-  smlal v9.2d, v14.2s, v29.s[1]
-  smlal2 v9.2d, v14.4s, v29.s[0]
-  mla v1.4s, v30.4s, v4.4s
-  smlal v9.2d, v10.2s, v15.s[3]
-  smlal2 v9.2d, v10.4s, v15.s[2]
-  smlal v9.2d, v23.2s, v15.s[1]
-  str q1, [sp, #320]
-  smlal2 v9.2d, v23.4s, v15.s[0]
-  mla v18.4s, v19.4s, v4.4s
-  smlal v9.2d, v3.2s, v2.s[3]
-  smlal2 v9.2d, v3.4s, v2.s[2]
-  smlal v9.2d, v8.2s, v2.s[1]
-  str q18, [sp, #304]
-  smlal2 v9.2d, v8.4s, v2.s[0]
-  dup v30.2d, x23
-  dup v4.2d, x21
-  smlal v30.2d, v20.2s, v1.2s
-  ssra v9.2d, v26.2d, #28
-  smlal2 v4.2d, v21.4s, v1.4s
-  dup v19.2d, x13
-  smlal2 v30.2d, v20.4s, v6.4s
-  uzp1 v0.4s, v26.4s, v9.4s
-  bic v0.4s, #240, lsl #24
-  smlal v19.2d, v20.2s, v18.2s
-  str q0, [sp, #288]
-  dup v26.2d, x28
-  smlal v4.2d, v21.2s, v1.2s
-  smlal2 v26.2d, v21.4s, v18.4s
-  smlal2 v19.2d, v20.4s, v1.4s
-  smlal v26.2d, v21.2s, v18.2s
-  smlal v30.2d, v11.2s, v6.2s
-  smlal2 v4.2d, v12.4s, v6.4s
-  smlal v19.2d, v11.2s, v1.2s
-  smlal2 v26.2d, v12.4s, v1.4s
-  smlal2 v30.2d, v11.4s, v28.4s
-  smlal v4.2d, v12.2s, v6.2s
-  smlal2 v19.2d, v11.4s, v6.4s
-  smlal v26.2d, v12.2s, v1.2s
-  smlal v30.2d, v17.2s, v28.2s
-  ext v0.16b, v17.16b, v17.16b, #8
-  smlal v19.2d, v17.2s, v6.2s
-  smlal2 v4.2d, v0.4s, v28.4s
-  smlal2 v26.2d, v0.4s, v6.4s
-  ldr q21, [sp, #224]
-  smlal v4.2d, v0.2s, v28.2s
-  smlal2 v19.2d, v17.4s, v28.4s
-  smlal2 v30.2d, v17.4s, v21.4s
-  smlal v26.2d, v0.2s, v6.2s
-  ldr q20, [x1, #48]
-  smlal2 v4.2d, v31.4s, v21.4s
-  smlal2 v26.2d, v31.4s, v28.4s
-  add v18.4s, v20.4s, v20.4s
-  ldr q1, [sp, #240]
-  smlal v30.2d, v18.2s, v21.2s
-  smlal v19.2d, v18.2s, v28.2s
-  smlal2 v30.2d, v18.4s, v1.4s
-  smlal v4.2d, v31.2s, v21.2s
-  smlal2 v19.2d, v18.4s, v21.4s
-  smlal v26.2d, v31.2s, v28.2s
-  smlal v30.2d, v27.2s, v1.2s
-  smlal2 v4.2d, v7.4s, v1.4s
-  smlal v19.2d, v27.2s, v21.2s
-  smlal2 v26.2d, v7.4s, v21.4s
-  smlal2 v30.2d, v27.4s, v22.4s
-  smlal v4.2d, v7.2s, v1.2s
-  smlal2 v19.2d, v27.4s, v1.4s
-  smlal v26.2d, v7.2s, v21.2s
-  smlal v30.2d, v5.2s, v22.2s
-  ext v20.16b, v5.16b, v5.16b, #8
-  smlal v19.2d, v5.2s, v1.2s
-  smlal2 v4.2d, v20.4s, v22.4s
-  smlal2 v26.2d, v20.4s, v1.4s
-  ldr q28, [sp, #272]
-  smlal v4.2d, v20.2s, v22.2s
-  smlal2 v19.2d, v5.4s, v22.4s
-  smlal2 v30.2d, v5.4s, v28.4s
-  smlal v26.2d, v20.2s, v1.2s
-  ldr q31, [x1, #96]
-  ldr q21, [x3, #80]
-  smlal v30.2d, v31.2s, v28.2s
-  smull x14, w17, w25
-  add v27.4s, v31.4s, v31.4s
-  smaddl x14, w30, w19, x14
-  smlal v30.2d, v24.2s, v21.s[0]
-  smull x12, w30, w25
-  ext v18.16b, v27.16b, v27.16b, #8
-  ldr w11, [x1, #204]
-  smlal v19.2d, v27.2s, v22.2s
-  smaddl x12, w6, w19, x12
-  smlal2 v4.2d, v18.4s, v28.4s
-  smull x23, w6, w25
-  smlal2 v26.2d, v18.4s, v22.4s
-  smaddl x14, w6, w11, x14
-  smlal2 v19.2d, v31.4s, v28.4s
-  ldr w5, [x1, #196]
-  smlal v26.2d, v18.2s, v22.2s
-  smaddl x12, w20, w11, x12
-  smlal2 v30.2d, v24.4s, v16.s[3]
-  smaddl x23, w20, w19, x23
-  smlal v30.2d, v25.2s, v16.s[2]
-  smaddl x14, w20, w5, x14
-  smlal2 v30.2d, v25.4s, v16.s[1]
-  smull x21, w20, w25
-  smlal v30.2d, v13.2s, v16.s[0]
-  ldr w13, [x1, #188]
-  smlal2 v30.2d, v13.4s, v29.s[3]
-  smaddl x12, w22, w5, x12
-  smlal v30.2d, v14.2s, v29.s[2]
-  smaddl x23, w22, w11, x23
-  smlal2 v30.2d, v14.4s, v29.s[1]
-  smaddl x14, w22, w13, x14
-  smlal v30.2d, v10.2s, v29.s[0]
-  smaddl x21, w22, w19, x21
-  smlal2 v30.2d, v10.4s, v15.s[3]
-  ldr w28, [x1, #180]
-  smlal v30.2d, v23.2s, v15.s[2]
-  smaddl x12, w10, w13, x12
-  smlal2 v30.2d, v23.4s, v15.s[1]
-  smaddl x23, w10, w5, x23
-  smlal v30.2d, v3.2s, v15.s[0]
-  smaddl x14, w10, w28, x14
-  smlal2 v30.2d, v3.4s, v2.s[3]
-  smaddl x21, w10, w11, x21
-  smlal v30.2d, v8.2s, v2.s[2]
-  ldr w17, [x1, #172]
-  smlal2 v30.2d, v8.4s, v2.s[1]
-  smaddl x12, w9, w28, x12
-  ldr q28, [sp, #192]
-  smlal v4.2d, v24.2s, v21.s[1]
-  smaddl x14, w9, w17, x14
-  smlal2 v4.2d, v24.4s, v21.s[0]
-  smaddl x23, w9, w13, x23
-  smlal v30.2d, v28.2s, v2.s[0]
-  smaddl x21, w9, w5, x21
-  smlal v4.2d, v25.2s, v16.s[3]
-  ldr w30, [x1, #164]
-  smlal2 v4.2d, v25.4s, v16.s[2]
-  smaddl x12, w26, w17, x12
-  smlal v4.2d, v13.2s, v16.s[1]
-  smaddl x23, w26, w28, x23
-  ssra v30.2d, v9.2d, #28
-  smaddl x14, w26, w30, x14
-  smlal2 v4.2d, v13.4s, v16.s[0]
-  smaddl x21, w26, w13, x21
-  smlal v4.2d, v14.2s, v29.s[3]
-  ldr w6, [x1, #156]
-  smlal2 v4.2d, v14.4s, v29.s[2]
-  smaddl x12, w15, w30, x12
-  smlal v4.2d, v10.2s, v29.s[1]
-  smaddl x23, w15, w17, x23
-  smlal2 v4.2d, v10.4s, v29.s[0]
-  smaddl x14, w15, w6, x14
-  smlal v4.2d, v23.2s, v15.s[3]
-  smaddl x21, w15, w28, x21
-  smlal2 v4.2d, v23.4s, v15.s[2]
-  ldr w20, [x1, #148]
-  smlal v4.2d, v3.2s, v15.s[1]
-  smaddl x12, w4, w6, x12
-  smlal2 v4.2d, v3.4s, v15.s[0]
-  smaddl x23, w4, w30, x23
-  smlal v4.2d, v8.2s, v2.s[3]
-  smaddl x14, w4, w20, x14
-  smlal2 v4.2d, v8.4s, v2.s[2]
-  smaddl x21, w4, w17, x21
-  smlal v4.2d, v28.2s, v2.s[1]
-  ldr w13, [x1, #140]
-  smlal2 v4.2d, v28.4s, v2.s[0]
-  smaddl x12, w16, w20, x12
-  smlal v19.2d, v24.2s, v21.s[2]
-  smaddl x23, w16, w6, x23
-  smlal2 v19.2d, v24.4s, v21.s[1]
-  smaddl x14, w16, w13, x14
-  smlal v19.2d, v25.2s, v21.s[0]
-  smaddl x21, w16, w30, x21
-  ssra v4.2d, v30.2d, #28
-  ldr w28, [x1, #132]
-  smlal2 v19.2d, v25.4s, v16.s[3]
-  smaddl x12, w27, w13, x12
-  smlal v19.2d, v13.2s, v16.s[2]
-  smaddl x23, w27, w20, x23
-  smlal2 v19.2d, v13.4s, v16.s[1]
-  smaddl x14, w27, w28, x14
-  uzp1 v31.4s, v30.4s, v4.4s
-  smaddl x21, w27, w6, x21
-  bic v31.4s, #240, lsl #24
-  smaddl x14, w24, w7, x14
-  smlal v19.2d, v14.2s, v16.s[0]
-  smaddl x12, w24, w28, x12
-  str q31, [sp, #352]
-  smlal2 v19.2d, v14.4s, v29.s[3]
-  smaddl x23, w24, w13, x23
-  smlal v19.2d, v10.2s, v29.s[2]
-  smaddl x21, w24, w20, x21
-  smlal2 v19.2d, v10.4s, v29.s[1]
-  ldr w30, [x1, #112]
-  smlal v19.2d, v23.2s, v29.s[0]
-  smlal2 v19.2d, v23.4s, v15.s[3]
-  smlal v19.2d, v3.2s, v15.s[2]
-  sub w17, w30, w8
-  smlal2 v19.2d, v3.4s, v15.s[1]
-  smaddl x14, w17, w8, x14
-  smlal v19.2d, v8.2s, v15.s[0]
-  add w6, w17, w17
-  smlal2 v19.2d, v8.4s, v2.s[3]
-  smaddl x12, w6, w7, x12
-  smlal v19.2d, v28.2s, v2.s[2]
-  smaddl x23, w6, w28, x23
-  smlal2 v19.2d, v28.4s, v2.s[1]
-  smaddl x21, w6, w13, x21
-  ldr q9, [sp, #208]
-  smlal v26.2d, v24.2s, v21.s[3]
-  ldr w30, [x1, #120]
-  smlal2 v26.2d, v24.4s, v21.s[2]
-  smlal v19.2d, v9.2s, v2.s[0]
-  smlal v26.2d, v25.2s, v21.s[1]
-  sub w8, w30, w7
-  smlal2 v26.2d, v25.4s, v21.s[0]
-  smaddl x23, w8, w7, x23
-  smlal v26.2d, v13.2s, v16.s[3]
-  add w17, w8, w8
-  ssra v19.2d, v4.2d, #28
-  smaddl x21, w17, w28, x21
-  smlal2 v26.2d, v13.4s, v16.s[2]
-  smlal v26.2d, v14.2s, v16.s[1]
-  smlal2 v26.2d, v14.4s, v16.s[0]
-  smlal v26.2d, v10.2s, v29.s[3]
-  smlal2 v26.2d, v10.4s, v29.s[2]
-  smlal v26.2d, v23.2s, v29.s[1]
-  smlal2 v26.2d, v23.4s, v29.s[0]
-  smlal v26.2d, v3.2s, v15.s[3]
-  smlal2 v26.2d, v3.4s, v15.s[2]
-  smlal v26.2d, v8.2s, v15.s[1]
-  smlal2 v26.2d, v8.4s, v15.s[0]
-  smlal v26.2d, v28.2s, v2.s[3]
-  smlal2 v26.2d, v28.4s, v2.s[2]
-  smlal v26.2d, v9.2s, v2.s[1]
-  smlal2 v26.2d, v9.4s, v2.s[0]
-  dup v28.2d, x14
-  ldr q9, [x1, #0]
-  srsra v26.2d, v19.2d, #28
-  ldr q8, [sp, #304]
-  add v2.4s, v9.4s, v9.4s
-  str q26, [sp, #384]
-  uzp1 v30.4s, v19.4s, v26.4s
-  smlal2 v28.2d, v2.4s, v8.4s
-  shl v4.4s, v30.4s, #4
-  smlal v28.2d, v11.2s, v8.2s
-  sshr v31.4s, v4.4s, #4
-  dup v19.2d, x12
-  str q31, [sp, #368]
-  smlal2 v19.2d, v12.4s, v8.4s
-  ldr q30, [sp, #320]
-  smlal v19.2d, v12.2s, v8.2s
-  dup v4.2d, x23
-  smlal2 v28.2d, v11.4s, v30.4s
-  smlal2 v4.2d, v11.4s, v8.4s
-  smlal v28.2d, v17.2s, v30.2s
-  smlal2 v19.2d, v0.4s, v30.4s
-  smlal v4.2d, v17.2s, v8.2s
-  dup v2.2d, x21
-  smlal2 v28.2d, v17.4s, v6.4s
-  smlal2 v2.2d, v0.4s, v8.4s
-  smlal v19.2d, v0.2s, v30.2s
-  smlal2 v4.2d, v17.4s, v30.4s
-  smlal v2.2d, v0.2s, v8.2s
-  ldr q9, [x1, #48]
-  ldr q31, [sp, #336]
-  add v12.4s, v9.4s, v9.4s
-  ldr q26, [x1, #64]
-  smlal v28.2d, v12.2s, v6.2s
-  ext v11.16b, v12.16b, v12.16b, #8
-  smlal v4.2d, v12.2s, v30.2s
-  smlal2 v19.2d, v11.4s, v6.4s
-  smlal2 v2.2d, v11.4s, v30.4s
-  smlal2 v28.2d, v12.4s, v31.4s
-  smlal v19.2d, v11.2s, v6.2s
-  smlal2 v4.2d, v12.4s, v6.4s
-  smlal v2.2d, v11.2s, v30.2s
-  add v15.4s, v26.4s, v26.4s
-  smlal2 v19.2d, v7.4s, v31.4s
-  smlal v28.2d, v15.2s, v31.2s
-  smlal v4.2d, v15.2s, v6.2s
-  smlal2 v2.2d, v7.4s, v6.4s
-  ldr q0, [sp, #224]
-  smlal v19.2d, v7.2s, v31.2s
-  smlal2 v4.2d, v15.4s, v31.4s
-  smlal2 v28.2d, v15.4s, v0.4s
-  smlal v2.2d, v7.2s, v6.2s
-  smlal v28.2d, v5.2s, v0.2s
-  smlal2 v19.2d, v20.4s, v0.4s
-  smlal v4.2d, v5.2s, v31.2s
-  smlal2 v2.2d, v20.4s, v31.4s
-  smlal2 v28.2d, v5.4s, v1.4s
-  smlal v19.2d, v20.2s, v0.2s
-  smlal2 v4.2d, v5.4s, v0.4s
-  smlal v2.2d, v20.2s, v31.2s
-  smlal v28.2d, v27.2s, v1.2s
-  smlal2 v19.2d, v18.4s, v1.4s
-  smlal v4.2d, v27.2s, v0.2s
-  smlal2 v2.2d, v18.4s, v0.4s
-  smlal2 v28.2d, v27.4s, v22.4s
-  smlal v19.2d, v18.2s, v1.2s
-  smlal2 v4.2d, v27.4s, v1.4s
-  smlal v2.2d, v18.2s, v0.2s
-  ldr q9, [x1, #112]
-  ldr q0, [sp, #384]
-  smlal v28.2d, v9.2s, v22.2s
-  add v26.4s, v9.4s, v9.4s
-  smlal2 v28.2d, v24.4s, v21.s[3]
-  ext v5.16b, v26.16b, v26.16b, #8
-  smlal v4.2d, v26.2s, v1.2s
-  smlal2 v19.2d, v5.4s, v22.4s
-  smlal2 v2.2d, v5.4s, v1.4s
-  smlal2 v4.2d, v9.4s, v22.4s
-  smlal v2.2d, v5.2s, v1.2s
-  smlal v28.2d, v25.2s, v21.s[2]
-  smlal2 v28.2d, v25.4s, v21.s[1]
-  smlal v28.2d, v13.2s, v21.s[0]
-  smlal2 v28.2d, v13.4s, v16.s[3]
-  smlal v28.2d, v14.2s, v16.s[2]
-  smlal2 v28.2d, v14.4s, v16.s[1]
-  smlal v28.2d, v10.2s, v16.s[0]
-  smlal2 v28.2d, v10.4s, v29.s[3]
-  smlal v28.2d, v23.2s, v29.s[2]
-  smlal2 v28.2d, v23.4s, v29.s[1]
-  smlal v28.2d, v3.2s, v29.s[0]
-  smull x14, w22, w25
-  ldr q22, [x3, #32]
-  ldr q9, [sp, #160]
-  smlal2 v28.2d, v3.4s, v22.s[3]
-  smaddl x14, w10, w19, x14
-  ldr q24, [sp, #192]
-  smlal v28.2d, v9.2s, v22.s[2]
-  smull x30, w10, w25
-  smlal2 v28.2d, v9.4s, v22.s[1]
-  smaddl x14, w9, w11, x14
-  smlal v28.2d, v24.2s, v22.s[0]
-  smaddl x30, w9, w19, x30
-  ldr q1, [x3, #16]
-  ldr q5, [sp, #208]
-  smlal2 v28.2d, v24.4s, v1.s[3]
-  smull x7, w9, w25
-  ldr q26, [sp, #256]
-  smlal v28.2d, v5.2s, v1.s[2]
-  smaddl x14, w26, w5, x14
-  smlal2 v28.2d, v5.4s, v1.s[1]
-  smaddl x30, w26, w11, x30
-  smlal v28.2d, v26.2s, v1.s[0]
-  smaddl x7, w26, w19, x7
-  smlal v19.2d, v25.2s, v21.s[3]
-  smull x12, w26, w25
-  smlal2 v19.2d, v25.4s, v21.s[2]
-  ldr w23, [x1, #188]
-  smlal v19.2d, v13.2s, v21.s[1]
-  smaddl x30, w15, w5, x30
-  srsra v28.2d, v0.2d, #28
-  smaddl x7, w15, w11, x7
-  smlal2 v19.2d, v13.4s, v21.s[0]
-  smaddl x14, w15, w23, x14
-  smlal v19.2d, v14.2s, v16.s[3]
-  smaddl x12, w15, w19, x12
-  smlal2 v19.2d, v14.4s, v16.s[2]
-  ldr w8, [x1, #180]
-  smlal v19.2d, v10.2s, v16.s[1]
-  smaddl x30, w4, w23, x30
-  smlal2 v19.2d, v10.4s, v16.s[0]
-  smaddl x7, w4, w5, x7
-  smlal v19.2d, v23.2s, v29.s[3]
-  smaddl x14, w4, w8, x14
-  smlal2 v19.2d, v23.4s, v29.s[2]
-  smaddl x12, w4, w11, x12
-  smlal v19.2d, v3.2s, v29.s[1]
-  ldr w21, [x1, #172]
-  smlal2 v19.2d, v3.4s, v29.s[0]
-  smaddl x30, w16, w8, x30
-  smlal v19.2d, v9.2s, v22.s[3]
-  smaddl x7, w16, w23, x7
-  smlal2 v19.2d, v9.4s, v22.s[2]
-  smaddl x14, w16, w21, x14
-  smlal v19.2d, v24.2s, v22.s[1]
-  smaddl x12, w16, w5, x12
-  smlal2 v19.2d, v24.4s, v22.s[0]
-  ldr w22, [x1, #164]
-  smlal v19.2d, v5.2s, v1.s[3]
-  smaddl x30, w27, w21, x30
-  smlal2 v19.2d, v5.4s, v1.s[2]
-  smaddl x7, w27, w8, x7
-  smlal v19.2d, v26.2s, v1.s[1]
-  smaddl x14, w27, w22, x14
-  smlal2 v19.2d, v26.4s, v1.s[0]
-  smaddl x12, w27, w23, x12
-  smlal2 v4.2d, v25.4s, v21.s[3]
-  ldr w10, [x1, #156]
-  smlal v4.2d, v13.2s, v21.s[2]
-  smaddl x30, w24, w22, x30
-  smlal2 v4.2d, v13.4s, v21.s[1]
-  smaddl x7, w24, w21, x7
-  srsra v19.2d, v28.2d, #28
-  smaddl x14, w24, w10, x14
-  smlal v4.2d, v14.2s, v21.s[0]
-  smaddl x12, w24, w8, x12
-  smlal2 v4.2d, v14.4s, v16.s[3]
-  smaddl x14, w6, w20, x14
-  smlal v4.2d, v10.2s, v16.s[2]
-  smaddl x30, w6, w10, x30
-  uzp1 v0.4s, v28.4s, v19.4s
-  smaddl x7, w6, w22, x7
-  smlal2 v4.2d, v10.4s, v16.s[1]
-  smaddl x12, w6, w21, x12
-  shl v18.4s, v0.4s, #4
-  smaddl x14, w17, w13, x14
-  smlal v4.2d, v23.2s, v16.s[0]
-  smaddl x30, w17, w20, x30
-  sshr v27.4s, v18.4s, #4
-  smaddl x7, w17, w10, x7
-  smlal2 v4.2d, v23.4s, v29.s[3]
-  smaddl x12, w17, w22, x12
-  str q27, [x0, #0]
-  smlal v4.2d, v3.2s, v29.s[2]
-  ldr w9, [x1, #128]
-  smlal2 v4.2d, v3.4s, v29.s[1]
-  smlal v4.2d, v9.2s, v29.s[0]
-  smlal2 v4.2d, v9.4s, v22.s[3]
-  sub w26, w9, w28
-  smlal v4.2d, v24.2s, v22.s[2]
-  smaddl x14, w26, w28, x14
-  smlal2 v4.2d, v24.4s, v22.s[1]
-  add w21, w26, w26
-  smlal v4.2d, v5.2s, v22.s[0]
-  smaddl x30, w21, w13, x30
-  smlal2 v4.2d, v5.4s, v1.s[3]
-  smaddl x7, w21, w20, x7
-  smlal v4.2d, v26.2s, v1.s[2]
-  smaddl x12, w21, w10, x12
-  smlal2 v4.2d, v26.4s, v1.s[1]
-  ldr w9, [x1, #136]
-  ldr q28, [sp, #288]
-  smlal v2.2d, v13.2s, v21.s[3]
-  sub w28, w9, w13
-  smlal2 v2.2d, v13.4s, v21.s[2]
-  smaddl x7, w28, w13, x7
-  smlal v4.2d, v28.2s, v1.s[0]
-  add w26, w28, w28
-  smlal v2.2d, v14.2s, v21.s[1]
-  smaddl x12, w26, w20, x12
-  smlal2 v2.2d, v14.4s, v21.s[0]
-  smlal v2.2d, v10.2s, v16.s[3]
-  srsra v4.2d, v19.2d, #28
-  smlal2 v2.2d, v10.4s, v16.s[2]
-  smlal v2.2d, v23.2s, v16.s[1]
-  smlal2 v2.2d, v23.4s, v16.s[0]
-  smlal v2.2d, v3.2s, v29.s[3]
-  smlal2 v2.2d, v3.4s, v29.s[2]
-  smlal v2.2d, v9.2s, v29.s[1]
-  smlal2 v2.2d, v9.4s, v29.s[0]
-  smlal v2.2d, v24.2s, v22.s[3]
-  smlal2 v2.2d, v24.4s, v22.s[2]
-  smlal v2.2d, v5.2s, v22.s[1]
-  smlal2 v2.2d, v5.4s, v22.s[0]
-  smlal v2.2d, v26.2s, v1.s[3]
-  smlal2 v2.2d, v26.4s, v1.s[2]
-  smlal v2.2d, v28.2s, v1.s[1]
-  smlal2 v2.2d, v28.4s, v1.s[0]
-  dup v25.2d, x14
-  dup v19.2d, x30
-  smlal2 v25.2d, v17.4s, v8.4s
-  srsra v2.2d, v4.2d, #28
-  smlal v25.2d, v12.2s, v8.2s
-  smlal2 v19.2d, v11.4s, v8.4s
-  smlal2 v25.2d, v12.4s, v30.4s
-  uzp1 v0.4s, v4.4s, v2.4s
-  smlal v19.2d, v11.2s, v8.2s
-  shl v18.4s, v0.4s, #4
-  dup v4.2d, x7
-  sshr v27.4s, v18.4s, #4
-  smlal2 v4.2d, v12.4s, v8.4s
-  str q27, [x0, #16]
-  smlal v25.2d, v15.2s, v30.2s
-  smlal2 v19.2d, v7.4s, v30.4s
-  smlal v4.2d, v15.2s, v8.2s
-  dup v0.2d, x12
-  smlal2 v25.2d, v15.4s, v6.4s
-  smlal2 v0.2d, v7.4s, v8.4s
-  smlal v19.2d, v7.2s, v30.2s
-  smlal2 v4.2d, v15.4s, v30.4s
-  smlal v0.2d, v7.2s, v8.2s
-  ldr q18, [x1, #80]
-  smlal2 v19.2d, v20.4s, v6.4s
-  smlal2 v0.2d, v20.4s, v30.4s
-  add v27.4s, v18.4s, v18.4s
-  smlal v19.2d, v20.2s, v6.2s
-  smlal v25.2d, v27.2s, v6.2s
-  smlal v4.2d, v27.2s, v30.2s
-  smlal2 v25.2d, v27.4s, v31.4s
-  smlal2 v4.2d, v27.4s, v6.4s
-  smlal v0.2d, v20.2s, v30.2s
-  ldr q17, [x1, #96]
-  ldr q7, [sp, #224]
-  add v11.4s, v17.4s, v17.4s
-  ldr q18, [x1, #112]
-  smlal v25.2d, v11.2s, v31.2s
-  ext v12.16b, v11.16b, v11.16b, #8
-  smlal v4.2d, v11.2s, v6.2s
-  smlal2 v19.2d, v12.4s, v31.4s
-  smlal2 v0.2d, v12.4s, v6.4s
-  smlal2 v25.2d, v11.4s, v7.4s
-  smlal v19.2d, v12.2s, v31.2s
-  smlal2 v4.2d, v11.4s, v31.4s
-  smlal v0.2d, v12.2s, v6.2s
-  add v15.4s, v18.4s, v18.4s
-  ldr q17, [sp, #240]
-  smlal v25.2d, v15.2s, v7.2s
-  ext v27.16b, v15.16b, v15.16b, #8
-  smlal v4.2d, v15.2s, v31.2s
-  smlal2 v19.2d, v27.4s, v7.4s
-  smlal2 v0.2d, v27.4s, v31.4s
-  smlal2 v25.2d, v15.4s, v17.4s
-  smlal v19.2d, v27.2s, v7.2s
-  smlal2 v4.2d, v15.4s, v7.4s
-  smlal v0.2d, v27.2s, v31.2s
-  ldr q30, [x1, #128]
-  ldr q18, [sp, #352]
-  smlal v25.2d, v30.2s, v17.2s
-  add v11.4s, v30.4s, v30.4s
-  smlal2 v25.2d, v13.4s, v21.s[3]
-  ext v20.16b, v11.16b, v11.16b, #8
-  smlal v4.2d, v11.2s, v7.2s
-  smlal2 v19.2d, v20.4s, v17.4s
-  smlal2 v0.2d, v20.4s, v7.4s
-  smlal2 v4.2d, v30.4s, v17.4s
-  smlal v0.2d, v20.2s, v7.2s
-  smlal v25.2d, v14.2s, v21.s[2]
-  smlal2 v25.2d, v14.4s, v21.s[1]
-  smlal v25.2d, v10.2s, v21.s[0]
-  smlal2 v25.2d, v10.4s, v16.s[3]
-  smlal v25.2d, v23.2s, v16.s[2]
-  smlal2 v25.2d, v23.4s, v16.s[1]
-  smlal v25.2d, v3.2s, v16.s[0]
-  smlal2 v25.2d, v3.4s, v29.s[3]
-  smlal v25.2d, v9.2s, v29.s[2]
-  smlal2 v25.2d, v9.4s, v29.s[1]
-  smlal v25.2d, v24.2s, v29.s[0]
-  smlal2 v25.2d, v24.4s, v22.s[3]
-  smull x14, w15, w25
-  smlal v25.2d, v5.2s, v22.s[2]
-  smaddl x14, w4, w19, x14
-  smlal2 v25.2d, v5.4s, v22.s[1]
-  smull x9, w4, w25
-  smlal v25.2d, v26.2s, v22.s[0]
-  smaddl x14, w16, w11, x14
-  smlal2 v25.2d, v26.4s, v1.s[3]
-  smaddl x9, w16, w19, x9
-  smlal v25.2d, v28.2s, v1.s[2]
-  smull x13, w16, w25
-  smlal2 v25.2d, v28.4s, v1.s[1]
-  smlal v25.2d, v18.2s, v1.s[0]
-  smaddl x14, w27, w5, x14
-  smlal v19.2d, v14.2s, v21.s[3]
-  smaddl x9, w27, w11, x9
-  smlal2 v19.2d, v14.4s, v21.s[2]
-  smaddl x13, w27, w19, x13
-  smlal v19.2d, v10.2s, v21.s[1]
-  smull x30, w27, w25
-  srsra v25.2d, v2.2d, #28
-  smaddl x14, w24, w23, x14
-  smlal2 v19.2d, v10.4s, v21.s[0]
-  smaddl x9, w24, w5, x9
-  smlal v19.2d, v23.2s, v16.s[3]
-  smaddl x13, w24, w11, x13
-  smlal2 v19.2d, v23.4s, v16.s[2]
-  smaddl x30, w24, w19, x30
-  smlal v19.2d, v3.2s, v16.s[1]
-  smaddl x14, w6, w8, x14
-  smlal2 v19.2d, v3.4s, v16.s[0]
-  smaddl x9, w6, w23, x9
-  smlal v19.2d, v9.2s, v29.s[3]
-  smaddl x13, w6, w5, x13
-  smlal2 v19.2d, v9.4s, v29.s[2]
-  smaddl x30, w6, w11, x30
-  smlal v19.2d, v24.2s, v29.s[1]
-  ldr w7, [x1, #172]
-  smlal2 v19.2d, v24.4s, v29.s[0]
-  smaddl x9, w17, w8, x9
-  smlal v19.2d, v5.2s, v22.s[3]
-  smaddl x13, w17, w23, x13
-  smlal2 v19.2d, v5.4s, v22.s[2]
-  smaddl x14, w17, w7, x14
-  smlal v19.2d, v26.2s, v22.s[1]
-  smaddl x30, w17, w5, x30
-  smlal2 v19.2d, v26.4s, v22.s[0]
-  smaddl x14, w21, w22, x14
-  smlal v19.2d, v28.2s, v1.s[3]
-  smaddl x9, w21, w7, x9
-  smlal2 v19.2d, v28.4s, v1.s[2]
-  smaddl x13, w21, w8, x13
-  smlal v19.2d, v18.2s, v1.s[1]
-  smaddl x30, w21, w23, x30
-  smlal2 v19.2d, v18.4s, v1.s[0]
-  smaddl x14, w26, w10, x14
-  smlal2 v4.2d, v14.4s, v21.s[3]
-  smaddl x9, w26, w22, x9
-  smlal v4.2d, v10.2s, v21.s[2]
-  smaddl x13, w26, w7, x13
-  smlal2 v4.2d, v10.4s, v21.s[1]
-  smaddl x30, w26, w8, x30
-  srsra v19.2d, v25.2d, #28
-  ldr w28, [x1, #144]
-  smlal v4.2d, v23.2s, v21.s[0]
-  smlal2 v4.2d, v23.4s, v16.s[3]
-  smlal v4.2d, v3.2s, v16.s[2]
-  sub w12, w28, w20
-  uzp1 v17.4s, v25.4s, v19.4s
-  smaddl x14, w12, w20, x14
-  smlal2 v4.2d, v3.4s, v16.s[1]
-  add w15, w12, w12
-  shl v30.4s, v17.4s, #4
-  smaddl x9, w15, w10, x9
-  smlal v4.2d, v9.2s, v16.s[0]
-  smaddl x13, w15, w22, x13
-  sshr v13.4s, v30.4s, #4
-  smaddl x30, w15, w7, x30
-  smlal2 v4.2d, v9.4s, v29.s[3]
-  ldr w4, [x1, #152]
-  str q13, [x0, #32]
-  smlal v4.2d, v24.2s, v29.s[2]
-  smlal2 v4.2d, v24.4s, v29.s[1]
-  sub w16, w4, w10
-  smlal v4.2d, v5.2s, v29.s[0]
-  smaddl x13, w16, w10, x13
-  smlal2 v4.2d, v5.4s, v22.s[3]
-  smlal v4.2d, v26.2s, v22.s[2]
-  add w27, w16, w16
-  smlal2 v4.2d, v26.4s, v22.s[1]
-  smaddl x30, w27, w22, x30
-  smlal v4.2d, v28.2s, v22.s[0]
-  smlal2 v4.2d, v28.4s, v1.s[3]
-  smlal v4.2d, v18.2s, v1.s[2]
-  smlal2 v4.2d, v18.4s, v1.s[1]
-  ldr q2, [sp, #368]
-  smlal v0.2d, v10.2s, v21.s[3]
-  smlal2 v0.2d, v10.4s, v21.s[2]
-  smlal v4.2d, v2.2s, v1.s[0]
-  smlal v0.2d, v23.2s, v21.s[1]
-  smlal2 v0.2d, v23.4s, v21.s[0]
-  smlal v0.2d, v3.2s, v16.s[3]
-  srsra v4.2d, v19.2d, #28
-  smlal2 v0.2d, v3.4s, v16.s[2]
-  smlal v0.2d, v9.2s, v16.s[1]
-  smlal2 v0.2d, v9.4s, v16.s[0]
-  smlal v0.2d, v24.2s, v29.s[3]
-  smlal2 v0.2d, v24.4s, v29.s[2]
-  smlal v0.2d, v5.2s, v29.s[1]
-  smlal2 v0.2d, v5.4s, v29.s[0]
-  smlal v0.2d, v26.2s, v22.s[3]
-  smlal2 v0.2d, v26.4s, v22.s[2]
-  smlal v0.2d, v28.2s, v22.s[1]
-  smlal2 v0.2d, v28.4s, v22.s[0]
-  smlal v0.2d, v18.2s, v1.s[3]
-  smlal2 v0.2d, v18.4s, v1.s[2]
-  smlal v0.2d, v2.2s, v1.s[1]
-  smlal2 v0.2d, v2.4s, v1.s[0]
-  dup v13.2d, x14
-  ldr q14, [x1, #64]
-  srsra v0.2d, v4.2d, #28
-  ldr q2, [x1, #80]
-  add v19.4s, v14.4s, v14.4s
-  uzp1 v25.4s, v4.4s, v0.4s
-  smlal2 v13.2d, v19.4s, v8.4s
-  shl v17.4s, v25.4s, #4
-  add v1.4s, v2.4s, v2.4s
-  sshr v30.4s, v17.4s, #4
-  smlal v13.2d, v1.2s, v8.2s
-  str q30, [x0, #48]
-  dup v4.2d, x9
-  ext v25.16b, v1.16b, v1.16b, #8
-  ldr q17, [sp, #320]
-  smlal2 v4.2d, v25.4s, v8.4s
-  smlal v4.2d, v25.2s, v8.2s
-  smlal2 v13.2d, v1.4s, v17.4s
-  dup v30.2d, x13
-  ldr q19, [x1, #96]
-  smlal2 v30.2d, v1.4s, v8.4s
-  smlal2 v4.2d, v12.4s, v17.4s
-  add v14.4s, v19.4s, v19.4s
-  dup v2.2d, x30
-  smlal v13.2d, v14.2s, v17.2s
-  smlal v30.2d, v14.2s, v8.2s
-  smlal2 v2.2d, v12.4s, v8.4s
-  smlal2 v13.2d, v14.4s, v6.4s
-  smlal v4.2d, v12.2s, v17.2s
-  smlal2 v30.2d, v14.4s, v17.4s
-  smlal v2.2d, v12.2s, v8.2s
-  smlal v13.2d, v15.2s, v6.2s
-  smlal2 v4.2d, v27.4s, v6.4s
-  smlal v30.2d, v15.2s, v17.2s
-  smlal2 v2.2d, v27.4s, v17.4s
-  smlal2 v13.2d, v15.4s, v31.4s
-  smlal v4.2d, v27.2s, v6.2s
-  smlal2 v30.2d, v15.4s, v6.4s
-  smlal v2.2d, v27.2s, v17.2s
-  smlal v13.2d, v11.2s, v31.2s
-  smlal2 v4.2d, v20.4s, v31.4s
-  smlal v30.2d, v11.2s, v6.2s
-  smlal2 v2.2d, v20.4s, v6.4s
-  smlal2 v13.2d, v11.4s, v7.4s
-  smlal v4.2d, v20.2s, v31.2s
-  smlal2 v30.2d, v11.4s, v31.4s
-  smlal v2.2d, v20.2s, v6.2s
-  ldr q25, [x1, #144]
-  ldr q12, [x3, #16]
-  smlal v13.2d, v25.2s, v7.2s
-  add v1.4s, v25.4s, v25.4s
-  smlal2 v13.2d, v10.4s, v21.s[3]
-  ext v19.16b, v1.16b, v1.16b, #8
-  smlal v30.2d, v1.2s, v31.2s
-  smlal2 v4.2d, v19.4s, v7.4s
-  smlal2 v2.2d, v19.4s, v31.4s
-  smlal2 v30.2d, v25.4s, v7.4s
-  smlal v2.2d, v19.2s, v31.2s
-  smlal v13.2d, v23.2s, v21.s[2]
-  smlal2 v13.2d, v23.4s, v21.s[1]
-  smlal v13.2d, v3.2s, v21.s[0]
-  smlal2 v13.2d, v3.4s, v16.s[3]
-  smlal v13.2d, v9.2s, v16.s[2]
-  smlal2 v13.2d, v9.4s, v16.s[1]
-  smlal v13.2d, v24.2s, v16.s[0]
-  smlal2 v13.2d, v24.4s, v29.s[3]
-  smlal v13.2d, v5.2s, v29.s[2]
-  smlal2 v13.2d, v5.4s, v29.s[1]
-  smlal v13.2d, v26.2s, v29.s[0]
-  smull x28, w24, w25
-  smlal2 v13.2d, v26.4s, v22.s[3]
-  smaddl x28, w6, w19, x28
-  smlal v13.2d, v28.2s, v22.s[2]
-  smull x20, w6, w25
-  smlal2 v13.2d, v28.4s, v22.s[1]
-  smaddl x28, w17, w11, x28
-  smlal v13.2d, v18.2s, v22.s[0]
-  smaddl x20, w17, w19, x20
-  smlal2 v13.2d, v18.4s, v12.s[3]
-  smull x12, w17, w25
-  ldr q7, [sp, #368]
-  smlal v4.2d, v23.2s, v21.s[3]
-  smaddl x28, w21, w5, x28
-  smlal2 v4.2d, v23.4s, v21.s[2]
-  smaddl x20, w21, w11, x20
-  smlal v13.2d, v7.2s, v12.s[2]
-  smaddl x12, w21, w19, x12
-  smlal2 v13.2d, v7.4s, v12.s[1]
-  smull x14, w21, w25
-  smlal v4.2d, v3.2s, v21.s[1]
-  smaddl x28, w26, w23, x28
-  smlal2 v4.2d, v3.4s, v21.s[0]
-  smaddl x20, w26, w5, x20
-  smlal v4.2d, v9.2s, v16.s[3]
-  smaddl x12, w26, w11, x12
-  srsra v13.2d, v0.2d, #28
-  smaddl x14, w26, w19, x14
-  smlal2 v4.2d, v9.4s, v16.s[2]
-  smaddl x28, w15, w8, x28
-  smlal v4.2d, v24.2s, v16.s[1]
-  smaddl x20, w15, w23, x20
-  smlal2 v4.2d, v24.4s, v16.s[0]
-  smaddl x12, w15, w5, x12
-  smlal v4.2d, v5.2s, v29.s[3]
-  smaddl x14, w15, w11, x14
-  smlal2 v4.2d, v5.4s, v29.s[2]
-  smaddl x28, w27, w7, x28
-  smlal v4.2d, v26.2s, v29.s[1]
-  smaddl x20, w27, w8, x20
-  smlal2 v4.2d, v26.4s, v29.s[0]
-  smaddl x12, w27, w23, x12
-  smlal v4.2d, v28.2s, v22.s[3]
-  smaddl x14, w27, w5, x14
-  smlal2 v4.2d, v28.4s, v22.s[2]
-  ldr w4, [x1, #160]
-  smlal v4.2d, v18.2s, v22.s[1]
-  smlal2 v4.2d, v18.4s, v22.s[0]
-  smlal v4.2d, v7.2s, v12.s[3]
-  sub w10, w4, w22
-  smlal2 v4.2d, v7.4s, v12.s[2]
-  smaddl x28, w10, w22, x28
-  smlal2 v30.2d, v23.4s, v21.s[3]
-  add w9, w10, w10
-  smlal v30.2d, v3.2s, v21.s[2]
-  smaddl x20, w9, w7, x20
-  smlal2 v30.2d, v3.4s, v21.s[1]
-  smaddl x12, w9, w8, x12
-  srsra v4.2d, v13.2d, #28
-  smaddl x14, w9, w23, x14
-  smlal v30.2d, v9.2s, v21.s[0]
-  ldr w13, [x1, #168]
-  smlal2 v30.2d, v9.4s, v16.s[3]
-  smlal v30.2d, v24.2s, v16.s[2]
-  uzp1 v25.4s, v13.4s, v4.4s
-  sub w16, w13, w7
-  smlal2 v30.2d, v24.4s, v16.s[1]
-  smaddl x12, w16, w7, x12
-  shl v10.4s, v25.4s, #4
-  add w30, w16, w16
-  smlal v30.2d, v5.2s, v16.s[0]
-  smaddl x14, w30, w8, x14
-  sshr v0.4s, v10.4s, #4
-  smlal2 v30.2d, v5.4s, v29.s[3]
-  str q0, [x0, #64]
-  smlal v30.2d, v26.2s, v29.s[2]
-  smlal2 v30.2d, v26.4s, v29.s[1]
-  smlal v30.2d, v28.2s, v29.s[0]
-  smlal2 v30.2d, v28.4s, v22.s[3]
-  smlal v30.2d, v18.2s, v22.s[2]
-  smlal2 v30.2d, v18.4s, v22.s[1]
-  smlal v30.2d, v7.2s, v22.s[0]
-  smlal2 v30.2d, v7.4s, v12.s[3]
-  smlal v2.2d, v3.2s, v21.s[3]
-  smlal2 v2.2d, v3.4s, v21.s[2]
-  smlal v2.2d, v9.2s, v21.s[1]
-  srsra v30.2d, v4.2d, #28
-  smlal2 v2.2d, v9.4s, v21.s[0]
-  smlal v2.2d, v24.2s, v16.s[3]
-  smlal2 v2.2d, v24.4s, v16.s[2]
-  smlal v2.2d, v5.2s, v16.s[1]
-  smlal2 v2.2d, v5.4s, v16.s[0]
-  smlal v2.2d, v26.2s, v29.s[3]
-  smlal2 v2.2d, v26.4s, v29.s[2]
-  smlal v2.2d, v28.2s, v29.s[1]
-  smlal2 v2.2d, v28.4s, v29.s[0]
-  smlal v2.2d, v18.2s, v22.s[3]
-  smlal2 v2.2d, v18.4s, v22.s[2]
-  smlal v2.2d, v7.2s, v22.s[1]
-  smlal2 v2.2d, v7.4s, v22.s[0]
-  dup v0.2d, x28
-  dup v23.2d, x20
-  smlal2 v0.2d, v14.4s, v8.4s
-  srsra v2.2d, v30.2d, #28
-  smlal v0.2d, v15.2s, v8.2s
-  smlal2 v23.2d, v27.4s, v8.4s
-  smlal2 v0.2d, v15.4s, v17.4s
-  uzp1 v13.4s, v30.4s, v2.4s
-  smlal v23.2d, v27.2s, v8.2s
-  shl v25.4s, v13.4s, #4
-  dup v12.2d, x12
-  sshr v10.4s, v25.4s, #4
-  smlal2 v12.2d, v15.4s, v8.4s
-  str q10, [x0, #80]
-  smlal v0.2d, v11.2s, v17.2s
-  smlal2 v23.2d, v20.4s, v17.4s
-  smlal v12.2d, v11.2s, v8.2s
-  dup v4.2d, x14
-  smlal2 v0.2d, v11.4s, v6.4s
-  smlal2 v4.2d, v20.4s, v8.4s
-  smlal v23.2d, v20.2s, v17.2s
-  smlal2 v12.2d, v11.4s, v17.4s
-  smlal v4.2d, v20.2s, v8.2s
-  smlal v0.2d, v1.2s, v6.2s
-  smlal2 v23.2d, v19.4s, v6.4s
-  smlal v12.2d, v1.2s, v17.2s
-  smlal2 v4.2d, v19.4s, v17.4s
-  smlal2 v0.2d, v1.4s, v31.4s
-  smlal v23.2d, v19.2s, v6.2s
-  smlal2 v12.2d, v1.4s, v6.4s
-  smlal v4.2d, v19.2s, v17.2s
-  ldr q30, [x1, #160]
-  smlal v0.2d, v30.2s, v31.2s
-  add v13.4s, v30.4s, v30.4s
-  smlal2 v0.2d, v3.4s, v21.s[3]
-  ext v25.16b, v13.16b, v13.16b, #8
-  smlal v12.2d, v13.2s, v6.2s
-  smlal2 v23.2d, v25.4s, v31.4s
-  smlal2 v4.2d, v25.4s, v6.4s
-  smlal2 v12.2d, v30.4s, v31.4s
-  smlal v4.2d, v25.2s, v6.2s
-  smlal v0.2d, v9.2s, v21.s[2]
-  smull x24, w26, w25
-  smlal2 v0.2d, v9.4s, v21.s[1]
-  smaddl x24, w15, w19, x24
-  smlal v0.2d, v24.2s, v21.s[0]
-  smull x6, w15, w25
-  smlal2 v0.2d, v24.4s, v16.s[3]
-  smaddl x24, w27, w11, x24
-  smlal v0.2d, v5.2s, v16.s[2]
-  smaddl x6, w27, w19, x6
-  smlal2 v0.2d, v5.4s, v16.s[1]
-  smull x17, w27, w25
-  smlal v0.2d, v26.2s, v16.s[0]
-  smaddl x24, w9, w5, x24
-  smlal2 v0.2d, v26.4s, v29.s[3]
-  smaddl x6, w9, w11, x6
-  smlal v0.2d, v28.2s, v29.s[2]
-  smaddl x17, w9, w19, x17
-  smlal2 v0.2d, v28.4s, v29.s[1]
-  smull x21, w9, w25
-  smlal v0.2d, v18.2s, v29.s[0]
-  smaddl x24, w30, w23, x24
-  smlal2 v0.2d, v18.4s, v22.s[3]
-  smaddl x6, w30, w5, x6
-  smlal v0.2d, v7.2s, v22.s[2]
-  smaddl x17, w30, w11, x17
-  smlal2 v0.2d, v7.4s, v22.s[1]
-  smaddl x21, w30, w19, x21
-  smlal v23.2d, v9.2s, v21.s[3]
-  ldr w4, [x1, #176]
-  smlal2 v23.2d, v9.4s, v21.s[2]
-  smlal v23.2d, v24.2s, v21.s[1]
-  srsra v0.2d, v2.2d, #28
-  sub w22, w4, w8
-  smlal2 v23.2d, v24.4s, v21.s[0]
-  smaddl x24, w22, w8, x24
-  smlal v23.2d, v5.2s, v16.s[3]
-  add w10, w22, w22
-  smlal2 v23.2d, v5.4s, v16.s[2]
-  smaddl x6, w10, w23, x6
-  smlal v23.2d, v26.2s, v16.s[1]
-  smaddl x17, w10, w5, x17
-  smlal2 v23.2d, v26.4s, v16.s[0]
-  smaddl x21, w10, w11, x21
-  smlal v23.2d, v28.2s, v29.s[3]
-  ldr w28, [x1, #184]
-  smlal2 v23.2d, v28.4s, v29.s[2]
-  smlal v23.2d, v18.2s, v29.s[1]
-  smlal2 v23.2d, v18.4s, v29.s[0]
-  sub w13, w28, w23
-  smlal v23.2d, v7.2s, v22.s[3]
-  smaddl x17, w13, w23, x17
-  smlal2 v23.2d, v7.4s, v22.s[2]
-  add w7, w13, w13
-  smlal2 v12.2d, v9.4s, v21.s[3]
-  smaddl x21, w7, w5, x21
-  smlal v12.2d, v24.2s, v21.s[2]
-  smlal2 v12.2d, v24.4s, v21.s[1]
-  srsra v23.2d, v0.2d, #28
-  smlal v12.2d, v5.2s, v21.s[0]
-  smlal2 v12.2d, v5.4s, v16.s[3]
-  smlal v12.2d, v26.2s, v16.s[2]
-  uzp1 v10.4s, v0.4s, v23.4s
-  smlal2 v12.2d, v26.4s, v16.s[1]
-  shl v14.4s, v10.4s, #4
-  smlal v12.2d, v28.2s, v16.s[0]
-  sshr v27.4s, v14.4s, #4
-  smlal2 v12.2d, v28.4s, v29.s[3]
-  str q27, [x0, #96]
-  smlal v12.2d, v18.2s, v29.s[2]
-  smlal2 v12.2d, v18.4s, v29.s[1]
-  smlal v12.2d, v7.2s, v29.s[0]
-  smlal2 v12.2d, v7.4s, v22.s[3]
-  smlal v4.2d, v24.2s, v21.s[3]
-  smlal2 v4.2d, v24.4s, v21.s[2]
-  smlal v4.2d, v5.2s, v21.s[1]
-  srsra v12.2d, v23.2d, #28
-  smlal2 v4.2d, v5.4s, v21.s[0]
-  smlal v4.2d, v26.2s, v16.s[3]
-  smlal2 v4.2d, v26.4s, v16.s[2]
-  smlal v4.2d, v28.2s, v16.s[1]
-  smlal2 v4.2d, v28.4s, v16.s[0]
-  smlal v4.2d, v18.2s, v29.s[3]
-  smlal2 v4.2d, v18.4s, v29.s[2]
-  smlal v4.2d, v7.2s, v29.s[1]
-  smlal2 v4.2d, v7.4s, v29.s[0]
-  dup v31.2d, x24
-  dup v3.2d, x6
-  smlal2 v31.2d, v11.4s, v8.4s
-  srsra v4.2d, v12.2d, #28
-  smlal v31.2d, v1.2s, v8.2s
-  smlal2 v3.2d, v19.4s, v8.4s
-  smlal2 v31.2d, v1.4s, v17.4s
-  uzp1 v15.4s, v12.4s, v4.4s
-  smlal v3.2d, v19.2s, v8.2s
-  shl v20.4s, v15.4s, #4
-  dup v2.2d, x17
-  sshr v30.4s, v20.4s, #4
-  smlal2 v2.2d, v1.4s, v8.4s
-  str q30, [x0, #112]
-  smlal v31.2d, v13.2s, v17.2s
-  smlal2 v3.2d, v25.4s, v17.4s
-  smlal v2.2d, v13.2s, v8.2s
-  dup v0.2d, x21
-  smlal2 v31.2d, v13.4s, v6.4s
-  smlal2 v0.2d, v25.4s, v8.4s
-  smlal v3.2d, v25.2s, v17.2s
-  smlal2 v2.2d, v13.4s, v17.4s
-  smlal v0.2d, v25.2s, v8.2s
-  ldr q10, [x1, #176]
-  smlal v31.2d, v10.2s, v6.2s
-  smull x20, w30, w25
-  add v14.4s, v10.4s, v10.4s
-  smaddl x20, w10, w19, x20
-  smlal2 v31.2d, v24.4s, v21.s[3]
-  smull x12, w10, w25
-  ext v27.16b, v14.16b, v14.16b, #8
-  smaddl x20, w7, w11, x20
-  smlal v2.2d, v14.2s, v17.2s
-  smaddl x12, w7, w19, x12
-  smlal2 v3.2d, v27.4s, v6.4s
-  smull x16, w7, w25
-  smlal2 v0.2d, v27.4s, v17.4s
-  ldr w14, [x1, #192]
-  smlal2 v2.2d, v10.4s, v6.4s
-  smlal v0.2d, v27.2s, v17.2s
-  smlal v31.2d, v5.2s, v21.s[2]
-  sub w26, w14, w5
-  smlal2 v31.2d, v5.4s, v21.s[1]
-  smaddl x20, w26, w5, x20
-  smlal v31.2d, v26.2s, v21.s[0]
-  add w15, w26, w26
-  smlal2 v31.2d, v26.4s, v16.s[3]
-  smaddl x12, w15, w11, x12
-  smlal v31.2d, v28.2s, v16.s[2]
-  smaddl x16, w15, w19, x16
-  smlal2 v31.2d, v28.4s, v16.s[1]
-  smull x27, w15, w25
-  smlal v31.2d, v18.2s, v16.s[0]
-  ldr w9, [x1, #200]
-  smlal2 v31.2d, v18.4s, v29.s[3]
-  smlal v31.2d, v7.2s, v29.s[2]
-  smlal2 v31.2d, v7.4s, v29.s[1]
-  sub w4, w9, w11
-  smlal v3.2d, v5.2s, v21.s[3]
-  smaddl x16, w4, w11, x16
-  smlal2 v3.2d, v5.4s, v21.s[2]
-  add w8, w4, w4
-  smlal v3.2d, v26.2s, v21.s[1]
-  smaddl x27, w8, w19, x27
-  srsra v31.2d, v4.2d, #28
-  smlal2 v3.2d, v26.4s, v21.s[0]
-  smlal v3.2d, v28.2s, v16.s[3]
-  smlal2 v3.2d, v28.4s, v16.s[2]
-  smlal v3.2d, v18.2s, v16.s[1]
-  smlal2 v3.2d, v18.4s, v16.s[0]
-  smlal v3.2d, v7.2s, v29.s[3]
-  smlal2 v3.2d, v7.4s, v29.s[2]
-  smlal2 v2.2d, v5.4s, v21.s[3]
-  smlal v2.2d, v26.2s, v21.s[2]
-  smlal2 v2.2d, v26.4s, v21.s[1]
-  srsra v3.2d, v31.2d, #28
-  smlal v2.2d, v28.2s, v21.s[0]
-  smlal2 v2.2d, v28.4s, v16.s[3]
-  smlal v2.2d, v18.2s, v16.s[2]
-  uzp1 v9.4s, v31.4s, v3.4s
-  smlal2 v2.2d, v18.4s, v16.s[1]
-  shl v22.4s, v9.4s, #4
-  smlal v2.2d, v7.2s, v16.s[0]
-  sshr v23.4s, v22.4s, #4
-  smlal2 v2.2d, v7.4s, v29.s[3]
-  str q23, [x0, #128]
-  smlal v0.2d, v26.2s, v21.s[3]
-  smlal2 v0.2d, v26.4s, v21.s[2]
-  srsra v2.2d, v3.2d, #28
-  smlal v0.2d, v28.2s, v21.s[1]
-  smlal2 v0.2d, v28.4s, v21.s[0]
-  smlal v0.2d, v18.2s, v16.s[3]
-  smlal2 v0.2d, v18.4s, v16.s[2]
-  smlal v0.2d, v7.2s, v16.s[1]
-  smlal2 v0.2d, v7.4s, v16.s[0]
-  dup v30.2d, x20
-  dup v11.2d, x12
-  smlal2 v30.2d, v13.4s, v8.4s
-  srsra v0.2d, v2.2d, #28
-  smlal v30.2d, v14.2s, v8.2s
-  smlal2 v11.2d, v27.4s, v8.4s
-  smull x22, w8, w25
-  smlal2 v30.2d, v14.4s, v17.4s
-  ldr w24, [x1, #208]
-  uzp1 v12.4s, v2.4s, v0.4s
-  smlal v11.2d, v27.2s, v8.2s
-  shl v15.4s, v12.4s, #4
-  sub w28, w24, w19
-  dup v19.2d, x16
-  smaddl x22, w28, w19, x22
-  sshr v20.4s, v15.4s, #4
-  add w23, w28, w28
-  smlal2 v19.2d, v14.4s, v8.4s
-  smull x6, w23, w25
-  str q20, [x0, #144]
-  ldr q1, [x1, #192]
-  dup v10.2d, x27
-  ldr w17, [x1, #216]
-  dup v5.2d, x22
-  smlal v30.2d, v1.2s, v17.2s
-  add v25.4s, v1.4s, v1.4s
-  sub w13, w17, w25
-  smlal2 v30.2d, v26.4s, v21.s[3]
-  smull x21, w13, w25
-  ext v6.16b, v25.16b, v25.16b, #8
-  smlal v19.2d, v25.2s, v8.2s
-  smlal2 v11.2d, v6.4s, v17.4s
-  smlal2 v10.2d, v6.4s, v8.4s
-  smlal2 v19.2d, v1.4s, v17.4s
-  smlal v10.2d, v6.2s, v8.2s
-  smlal v30.2d, v28.2s, v21.s[2]
-  smlal2 v30.2d, v28.4s, v21.s[1]
-  smlal v30.2d, v18.2s, v21.s[0]
-  smlal2 v30.2d, v18.4s, v16.s[3]
-  smlal v30.2d, v7.2s, v16.s[2]
-  smlal2 v30.2d, v7.4s, v16.s[1]
-  smlal v11.2d, v28.2s, v21.s[3]
-  smlal2 v11.2d, v28.4s, v21.s[2]
-  smlal v11.2d, v18.2s, v21.s[1]
-  srsra v30.2d, v0.2d, #28
-  smlal2 v11.2d, v18.4s, v21.s[0]
-  smlal v11.2d, v7.2s, v16.s[3]
-  smlal2 v11.2d, v7.4s, v16.s[2]
-  smlal2 v19.2d, v28.4s, v21.s[3]
-  smlal v19.2d, v18.2s, v21.s[2]
-  smlal2 v19.2d, v18.4s, v21.s[1]
-  srsra v11.2d, v30.2d, #28
-  ldp x19, x20, [sp, #64]
-  smlal v19.2d, v7.2s, v21.s[0]
-  ldp x23, x24, [sp, #96]
-  smlal2 v19.2d, v7.4s, v16.s[3]
-  ldp x25, x26, [sp, #112]
-  smlal v10.2d, v18.2s, v21.s[3]
-  ldp x27, x28, [sp, #128]
-  uzp1 v24.4s, v30.4s, v11.4s
-  ldr x30, [sp, #144]
-  smlal2 v10.2d, v18.4s, v21.s[2]
-  shl v4.4s, v24.4s, #4
-  srsra v19.2d, v11.2d, #28
-  sshr v31.4s, v4.4s, #4
-  smlal v10.2d, v7.2s, v21.s[1]
-  str q31, [x0, #160]
-  smlal2 v10.2d, v7.4s, v21.s[0]
-  smlal2 v5.2d, v25.4s, v8.4s
-  ldr q29, [x1, #208]
-  srsra v10.2d, v19.2d, #28
-  dup v3.2d, x6
-  smlal v5.2d, v29.2s, v8.2s
-  add v2.4s, v29.4s, v29.4s
-  uzp1 v9.4s, v19.4s, v10.4s
-  ext v12.16b, v2.16b, v2.16b, #8
-  shl v22.4s, v9.4s, #4
-  smlal2 v3.2d, v12.4s, v8.4s
-  sshr v23.4s, v22.4s, #4
-  dup v15.2d, x21
-  ldp x21, x22, [sp, #80]
-  str q23, [x0, #176]
-  smlal2 v15.2d, v29.4s, v8.4s
-  ldp d8, d9, [sp, #0]
-  smlal2 v5.2d, v18.4s, v21.s[3]
-  smlal v5.2d, v7.2s, v21.s[2]
-  smlal2 v5.2d, v7.4s, v21.s[1]
-  smlal v3.2d, v7.2s, v21.s[3]
-  smlal2 v3.2d, v7.4s, v21.s[2]
-  smlal2 v15.2d, v7.4s, v21.s[3]
-  srsra v5.2d, v10.2d, #28
-  ldp d10, d11, [sp, #16]
-  srsra v3.2d, v5.2d, #28
-  uzp1 v20.4s, v5.4s, v3.4s
-  srsra v15.2d, v3.2d, #28
-  shl v13.4s, v20.4s, #4
-  sshr v27.4s, v13.4s, #4
-  ldp d12, d13, [sp, #32]
-  srshr v14.2d, v15.2d, #28
-  str q27, [x0, #192]
-  uzp1 v1.4s, v15.4s, v14.4s
-  ldp d14, d15, [sp, #48]
-  shl v17.4s, v1.4s, #4
-  sshr v6.4s, v17.4s, #4
-  str q6, [x0, #208]
-  add sp, sp, #400
-  ret
-  .size p764_routine_sqr, . - p764_routine_sqr
 
 /* sqr_real(out, a): The same for an a in Fp. */
   .balign 16

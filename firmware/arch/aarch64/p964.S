@@ -464,6 +464,2752 @@ p964_routine_reduce:
   ret
   .size p964_routine_reduce, . - p964_routine_reduce
 
+/* sqr(out, a): out = a*a/R mod p at magnitude 1, for a magnitude of at most 2. */
+  .balign 16
+.Lsqr_table:
+  .word -1, 1, -1, 1
+  .word -48991405, 54355699, 54061748, 42898263
+  .word -39152150, -12637320, -38972798, 19391858
+  .word -48599380, -40752997, -6009669, -51690172
+  .word -61590805, -43352538, 164425, 13233986
+  .word -141041, 275886, 0, 0
+  .global p964_routine_sqr
+  .type p964_routine_sqr, %function
+p964_routine_sqr:
+  sub sp, sp, #784
+  adr x3, .Lsqr_table
+  ldp q0, q2, [x1, #0]
+  rev64 v1.4s, v0.4s
+  stp d8, d9, [sp, #0]
+  ldr q4, [x1, #32]
+  rev64 v3.4s, v2.4s
+  stp d10, d11, [sp, #16]
+  ldr q6, [x3, #0]
+  rev64 v5.4s, v4.4s
+  stp d12, d13, [sp, #32]
+  stp d14, d15, [sp, #48]
+  mla v0.4s, v1.4s, v6.4s
+  stp x19, x20, [sp, #64]
+  mla v2.4s, v3.4s, v6.4s
+  stp x21, x22, [sp, #80]
+  mla v4.4s, v5.4s, v6.4s
+  stp x23, x24, [sp, #96]
+  ldr q16, [x1, #0]
+  stp x25, x26, [sp, #112]
+  stp x27, x28, [sp, #128]
+  add v18.4s, v16.4s, v16.4s
+  str x30, [sp, #144]
+  ldp w4, w5, [x1, #0]
+  ext v19.16b, v18.16b, v18.16b, #8
+  ldr w9, [x1, #12]
+  ldr q21, [x1, #48]
+  sub w6, w4, w5
+  smull x7, w6, w5
+  add w8, w6, w6
+  smull x10, w8, w9
+  ldr w11, [x1, #20]
+  rev64 v22.4s, v21.4s
+  ldr w13, [x1, #28]
+  dup v7.2d, x7
+  ldr w15, [x1, #36]
+  dup v17.2d, x10
+  smull x12, w8, w11
+  smlal v7.2d, v16.2s, v0.2s
+  smull x14, w8, w13
+  smlal2 v17.2d, v19.4s, v0.4s
+  smull x16, w8, w15
+  ldr q25, [x1, #64]
+  ldr w17, [x1, #44]
+  ldr w20, [x1, #8]
+  rev64 v26.4s, v25.4s
+  ldr w23, [x1, #16]
+  ldr w26, [x1, #52]
+  sub w21, w20, w9
+  smull x19, w8, w17
+  smaddl x12, w21, w9, x12
+  ldr q28, [x1, #80]
+  add w22, w21, w21
+  smaddl x14, w22, w11, x14
+  sub w24, w23, w11
+  dup v20.2d, x12
+  smaddl x16, w22, w13, x16
+  rev64 v29.4s, v28.4s
+  smaddl x19, w22, w15, x19
+  smlal v20.2d, v18.2s, v2.2s
+  smaddl x16, w24, w11, x16
+  dup v23.2d, x14
+  add w25, w24, w24
+  smlal2 v20.2d, v16.4s, v0.4s
+  str w25, [sp, #432]
+  smlal2 v23.2d, v19.4s, v2.4s
+  smaddl x19, w25, w13, x19
+  dup v24.2d, x16
+  smull x27, w8, w26
+  smlal v23.2d, v19.2s, v2.2s
+  ldr w28, [x1, #60]
+  smlal v24.2d, v18.2s, v4.2s
+  ldr w4, [x1, #68]
+  dup v27.2d, x19
+  ldr w6, [x1, #76]
+  smlal2 v24.2d, v18.4s, v2.4s
+  smull x30, w8, w28
+  smlal2 v27.2d, v19.4s, v4.4s
+  smull x5, w8, w4
+  smlal v27.2d, v19.2s, v4.2s
+  smull x20, w8, w6
+  ldr q30, [x1, #16]
+  mla v21.4s, v22.4s, v6.4s
+  ldr w9, [x1, #84]
+  ssra v17.2d, v7.2d, #27
+  ldr w23, [x1, #92]
+  smlal v24.2d, v30.2s, v2.2s
+  smaddl x27, w22, w17, x27
+  add v31.4s, v30.4s, v30.4s
+  smull x21, w8, w9
+  mla v25.4s, v26.4s, v6.4s
+  smull x11, w8, w23
+  ext v8.16b, v31.16b, v31.16b, #8
+  smaddl x30, w22, w26, x30
+  uzp1 v9.4s, v7.4s, v17.4s
+  smaddl x5, w22, w28, x5
+  smlal2 v27.2d, v8.4s, v2.4s
+  smaddl x20, w22, w4, x20
+  bic v9.4s, #248, lsl #24
+  smaddl x21, w22, w6, x21
+  ssra v20.2d, v17.2d, #27
+  smaddl x11, w22, w9, x11
+  mla v28.4s, v29.4s, v6.4s
+  smaddl x27, w25, w15, x27
+  smaddl x30, w25, w17, x30
+  ldr w24, [x1, #24]
+  ldr w12, [x1, #32]
+  ssra v23.2d, v20.2d, #27
+  smaddl x5, w25, w26, x5
+  smaddl x20, w25, w28, x20
+  sub w7, w24, w13
+  smaddl x21, w25, w4, x21
+  add w10, w7, w7
+  smaddl x11, w25, w6, x11
+  str w10, [sp, #256]
+  uzp1 v10.4s, v20.4s, v23.4s
+  smaddl x27, w7, w13, x27
+  bic v10.4s, #248, lsl #24
+  smaddl x30, w10, w15, x30
+  ssra v24.2d, v23.2d, #27
+  smaddl x5, w10, w17, x5
+  str q10, [sp, #240]
+  sub w14, w12, w15
+  dup v12.2d, x27
+  smaddl x20, w10, w26, x20
+  dup v13.2d, x30
+  smaddl x21, w10, w28, x21
+  ssra v27.2d, v24.2d, #27
+  smaddl x11, w10, w4, x11
+  smlal v12.2d, v18.2s, v21.2s
+  smaddl x5, w14, w15, x5
+  smlal2 v13.2d, v19.4s, v21.4s
+  add w16, w14, w14
+  smlal2 v12.2d, v18.4s, v4.4s
+  str w16, [sp, #156]
+  uzp1 v11.4s, v24.4s, v27.4s
+  smaddl x20, w16, w17, x20
+  bic v11.4s, #248, lsl #24
+  smaddl x21, w16, w26, x21
+  dup v14.2d, x5
+  smaddl x11, w16, w28, x11
+  str q11, [sp, #224]
+  smlal v14.2d, v18.2s, v25.2s
+  ldr w19, [x1, #40]
+  dup v15.2d, x20
+  ldr w7, [x1, #100]
+  smlal v13.2d, v19.2s, v21.2s
+  ldr w15, [x1, #108]
+  smlal2 v15.2d, v19.4s, v25.4s
+  sub w24, w19, w17
+  smlal2 v14.2d, v18.4s, v21.4s
+  smaddl x21, w24, w17, x21
+  smlal v15.2d, v19.2s, v25.2s
+  add w13, w24, w24
+  smlal v12.2d, v31.2s, v4.2s
+  str w13, [sp, #152]
+  dup v1.2d, x21
+  smaddl x11, w13, w26, x11
+  smlal2 v13.2d, v8.4s, v4.4s
+  smull x12, w8, w7
+  smlal v1.2d, v18.2s, v28.2s
+  smull x14, w8, w15
+  dup v3.2d, x11
+  ldr w19, [x1, #116]
+  smlal2 v1.2d, v18.4s, v25.4s
+  ldr w24, [x1, #124]
+  smlal2 v3.2d, v19.4s, v28.4s
+  ldr w28, [x1, #132]
+  smlal v3.2d, v19.2s, v28.2s
+  smull x17, w8, w19
+  smlal v14.2d, v31.2s, v21.2s
+  smull x26, w8, w24
+  smlal2 v15.2d, v8.4s, v21.4s
+  smull x13, w8, w28
+  smlal v1.2d, v31.2s, v25.2s
+  ldr w4, [x1, #140]
+  smlal2 v3.2d, v8.4s, v25.4s
+  smaddl x12, w22, w23, x12
+  smlal2 v12.2d, v30.4s, v2.4s
+  smaddl x14, w22, w7, x14
+  ldr q5, [x1, #96]
+  smlal v13.2d, v8.2s, v4.2s
+  smull x16, w8, w4
+  smlal2 v14.2d, v31.4s, v4.4s
+  smaddl x17, w22, w15, x17
+  rev64 v0.4s, v5.4s
+  smaddl x26, w22, w19, x26
+  smlal v15.2d, v8.2s, v21.2s
+  smaddl x13, w22, w24, x13
+  smlal2 v1.2d, v31.4s, v21.4s
+  smaddl x16, w22, w28, x16
+  ldr q16, [x1, #112]
+  smlal v3.2d, v8.2s, v25.2s
+  smaddl x12, w25, w9, x12
+  ldr q7, [x1, #32]
+  rev64 v22.4s, v16.4s
+  smaddl x14, w25, w23, x14
+  ldr q20, [x1, #128]
+  smlal v14.2d, v7.2s, v4.2s
+  smaddl x17, w25, w7, x17
+  add v17.4s, v7.4s, v7.4s
+  smaddl x26, w25, w15, x26
+  rev64 v23.4s, v20.4s
+  smaddl x13, w25, w19, x13
+  ext v26.16b, v17.16b, v17.16b, #8
+  smaddl x16, w25, w24, x16
+  smlal v1.2d, v17.2s, v21.2s
+  smaddl x12, w10, w6, x12
+  smlal2 v15.2d, v26.4s, v4.4s
+  smaddl x14, w10, w9, x14
+  smlal2 v3.2d, v26.4s, v21.4s
+  smaddl x17, w10, w23, x17
+  smlal2 v1.2d, v7.4s, v4.4s
+  smaddl x26, w10, w7, x26
+  smlal v3.2d, v26.2s, v21.2s
+  smaddl x13, w10, w15, x13
+  ssra v12.2d, v27.2d, #27
+  smaddl x16, w10, w19, x16
+  mla v5.4s, v0.4s, v6.4s
+  ldr w27, [sp, #156]
+  mla v16.4s, v22.4s, v6.4s
+  ldr w30, [x1, #68]
+  ldr w5, [sp, #152]
+  ssra v13.2d, v12.2d, #27
+  smaddl x14, w27, w6, x14
+  str q5, [sp, #352]
+  str q16, [sp, #480]
+  mla v20.4s, v23.4s, v6.4s
+  smaddl x12, w27, w30, x12
+  uzp1 v29.4s, v12.4s, v13.4s
+  smaddl x17, w27, w9, x17
+  bic v29.4s, #248, lsl #24
+  smaddl x26, w27, w23, x26
+  ssra v14.2d, v13.2d, #27
+  smaddl x13, w27, w7, x13
+  str q29, [sp, #208]
+  str q20, [sp, #464]
+  ldr w20, [x1, #60]
+  ssra v15.2d, v14.2d, #27
+  smaddl x16, w27, w15, x16
+  smaddl x14, w5, w30, x14
+  ldp w21, w11, [x1, #48]
+  uzp1 v24.4s, v14.4s, v15.4s
+  smaddl x12, w5, w20, x12
+  bic v24.4s, #248, lsl #24
+  smaddl x17, w5, w6, x17
+  ssra v1.2d, v15.2d, #27
+  smaddl x26, w5, w9, x26
+  str q24, [sp, #192]
+  sub w15, w21, w11
+  smaddl x13, w5, w23, x13
+  add w19, w15, w15
+  smaddl x16, w5, w7, x16
+  str w19, [sp, #168]
+  ssra v3.2d, v1.2d, #27
+  smaddl x12, w15, w11, x12
+  smaddl x14, w19, w20, x14
+  ldr w21, [x1, #56]
+  ldr w7, [x1, #180]
+  dup v30.2d, x12
+  smaddl x17, w19, w30, x17
+  uzp1 v2.4s, v1.4s, v3.4s
+  smaddl x26, w19, w6, x26
+  bic v2.4s, #248, lsl #24
+  smaddl x13, w19, w9, x13
+  smlal v30.2d, v18.2s, v5.2s
+  smaddl x16, w19, w23, x16
+  str q2, [sp, #176]
+  sub w11, w21, w20
+  dup v4.2d, x14
+  smaddl x17, w11, w20, x17
+  smlal2 v30.2d, v18.4s, v28.4s
+  add w15, w11, w11
+  smlal2 v4.2d, v19.4s, v5.4s
+  str w15, [sp, #164]
+  dup v7.2d, x17
+  smaddl x26, w15, w30, x26
+  smlal v4.2d, v19.2s, v5.2s
+  smaddl x13, w15, w6, x13
+  smlal v7.2d, v18.2s, v16.2s
+  smaddl x16, w15, w9, x16
+  dup v27.2d, x26
+  ldr w21, [x1, #64]
+  smlal2 v7.2d, v18.4s, v5.4s
+  ldr w11, [x1, #148]
+  smlal2 v27.2d, v19.4s, v16.4s
+  smull x19, w8, w7
+  smlal v27.2d, v19.2s, v16.2s
+  sub w23, w21, w30
+  smlal v30.2d, v31.2s, v28.2s
+  smaddl x13, w23, w30, x13
+  smlal2 v4.2d, v8.4s, v28.4s
+  add w20, w23, w23
+  smlal v7.2d, v31.2s, v5.2s
+  str w20, [sp, #160]
+  dup v0.2d, x13
+  smaddl x16, w20, w6, x16
+  smlal2 v27.2d, v8.4s, v5.4s
+  smull x21, w8, w11
+  smlal v0.2d, v18.2s, v20.2s
+  ldr w30, [x1, #156]
+  dup v12.2d, x16
+  ldr w6, [x1, #164]
+  smlal2 v0.2d, v18.4s, v16.4s
+  ldr w20, [x1, #172]
+  smlal2 v12.2d, v19.4s, v20.4s
+  smull x23, w8, w30
+  smlal v12.2d, v19.2s, v20.2s
+  smull x9, w8, w6
+  smlal v0.2d, v31.2s, v16.2s
+  smull x15, w8, w20
+  smlal2 v12.2d, v8.4s, v16.4s
+  ldr w12, [x1, #188]
+  smlal2 v30.2d, v31.4s, v25.4s
+  smaddl x21, w22, w4, x21
+  smlal v4.2d, v8.2s, v28.2s
+  smaddl x23, w22, w11, x23
+  smlal2 v7.2d, v31.4s, v28.4s
+  smull x5, w8, w12
+  smlal v27.2d, v8.2s, v5.2s
+  smaddl x9, w22, w30, x9
+  smlal2 v0.2d, v31.4s, v5.4s
+  smaddl x15, w22, w6, x15
+  smlal v12.2d, v8.2s, v16.2s
+  smaddl x19, w22, w20, x19
+  smlal v30.2d, v17.2s, v25.2s
+  smaddl x5, w22, w7, x5
+  smlal2 v4.2d, v26.4s, v25.4s
+  smaddl x21, w25, w28, x21
+  smlal v7.2d, v17.2s, v28.2s
+  smaddl x23, w25, w4, x23
+  smlal2 v27.2d, v26.4s, v28.4s
+  smaddl x9, w25, w11, x9
+  smlal v0.2d, v17.2s, v5.2s
+  smaddl x15, w25, w30, x15
+  smlal2 v12.2d, v26.4s, v5.4s
+  smaddl x19, w25, w6, x19
+  smlal2 v30.2d, v17.4s, v21.4s
+  smaddl x5, w25, w20, x5
+  smlal v4.2d, v26.2s, v25.2s
+  smaddl x21, w10, w24, x21
+  smlal2 v7.2d, v17.4s, v25.4s
+  smaddl x23, w10, w28, x23
+  smlal v27.2d, v26.2s, v28.2s
+  smaddl x9, w10, w4, x9
+  smlal2 v0.2d, v17.4s, v28.4s
+  smaddl x15, w10, w11, x15
+  smlal v12.2d, v26.2s, v5.2s
+  smaddl x19, w10, w30, x19
+  ldr q13, [x1, #48]
+  ldr q22, [x1, #144]
+  smlal v30.2d, v13.2s, v21.2s
+  smaddl x5, w10, w6, x5
+  add v15.4s, v13.4s, v13.4s
+  ldr w14, [x1, #116]
+  rev64 v14.4s, v22.4s
+  smaddl x23, w27, w24, x23
+  ext v23.16b, v15.16b, v15.16b, #8
+  smaddl x9, w27, w28, x9
+  smlal v7.2d, v15.2s, v25.2s
+  smaddl x21, w27, w14, x21
+  smlal2 v4.2d, v23.4s, v21.4s
+  smaddl x15, w27, w4, x15
+  smlal2 v27.2d, v23.4s, v25.4s
+  smaddl x19, w27, w11, x19
+  smlal v0.2d, v15.2s, v28.2s
+  smaddl x5, w27, w30, x5
+  ldr q1, [x1, #160]
+  smlal2 v12.2d, v23.4s, v28.4s
+  ldr w17, [sp, #152]
+  smlal2 v7.2d, v13.4s, v21.4s
+  ldr w26, [x1, #108]
+  rev64 v2.4s, v1.4s
+  ldr w13, [sp, #168]
+  smlal v27.2d, v23.2s, v25.2s
+  smaddl x23, w17, w14, x23
+  smlal2 v0.2d, v15.4s, v25.4s
+  smaddl x21, w17, w26, x21
+  ldr q24, [x1, #176]
+  smlal v12.2d, v23.2s, v28.2s
+  smaddl x9, w17, w24, x9
+  ldr q21, [x1, #64]
+  rev64 v29.4s, v24.4s
+  smaddl x15, w17, w28, x15
+  ssra v30.2d, v3.2d, #27
+  smaddl x19, w17, w4, x19
+  smlal v0.2d, v21.2s, v25.2s
+  smaddl x5, w17, w11, x5
+  add v13.4s, v21.4s, v21.4s
+  ldr w16, [x1, #100]
+  mla v22.4s, v14.4s, v6.4s
+  smaddl x23, w13, w26, x23
+  ext v11.16b, v13.16b, v13.16b, #8
+  smaddl x9, w13, w14, x9
+  ssra v4.2d, v30.2d, #27
+  smaddl x21, w13, w16, x21
+  smlal2 v12.2d, v11.4s, v25.4s
+  smaddl x15, w13, w24, x15
+  str q22, [sp, #448]
+  mla v1.4s, v2.4s, v6.4s
+  smaddl x19, w13, w28, x19
+  uzp1 v10.4s, v30.4s, v4.4s
+  smaddl x5, w13, w4, x5
+  bic v10.4s, #248, lsl #24
+  ldr w11, [sp, #164]
+  ssra v7.2d, v4.2d, #27
+  ldr w30, [x1, #92]
+  str q10, [sp, #336]
+  str q1, [sp, #400]
+  mla v24.4s, v29.4s, v6.4s
+  smaddl x21, w11, w30, x21
+  ssra v27.2d, v7.2d, #27
+  smaddl x23, w11, w16, x23
+  smaddl x9, w11, w26, x9
+  ldr w4, [sp, #160]
+  ldr w13, [x1, #84]
+  str q24, [sp, #416]
+  uzp1 v3.4s, v7.4s, v27.4s
+  smaddl x15, w11, w14, x15
+  bic v3.4s, #248, lsl #24
+  smaddl x19, w11, w24, x19
+  ssra v0.2d, v27.2d, #27
+  smaddl x5, w11, w28, x5
+  str q3, [sp, #288]
+  ldp w28, w11, [x1, #72]
+  ssra v12.2d, v0.2d, #27
+  smaddl x21, w4, w13, x21
+  smaddl x23, w4, w30, x23
+  sub w17, w28, w11
+  smaddl x9, w4, w16, x9
+  add w6, w17, w17
+  smaddl x15, w4, w26, x15
+  str w6, [sp, #324]
+  uzp1 v14.4s, v0.4s, v12.4s
+  smaddl x19, w4, w14, x19
+  bic v14.4s, #248, lsl #24
+  smaddl x5, w4, w24, x5
+  smaddl x21, w17, w11, x21
+  ldr w28, [x1, #80]
+  str q14, [sp, #272]
+  dup v30.2d, x21
+  smaddl x23, w6, w13, x23
+  smaddl x9, w6, w30, x9
+  sub w11, w28, w13
+  smlal v30.2d, v18.2s, v22.2s
+  smaddl x15, w6, w16, x15
+  dup v4.2d, x23
+  smaddl x19, w6, w26, x19
+  smlal2 v30.2d, v18.4s, v20.4s
+  smaddl x5, w6, w14, x5
+  smlal2 v4.2d, v19.4s, v22.4s
+  smaddl x9, w11, w13, x9
+  smlal v4.2d, v19.2s, v22.2s
+  add w17, w11, w11
+  smlal v30.2d, v31.2s, v20.2s
+  str w17, [sp, #320]
+  dup v2.2d, x9
+  smaddl x15, w17, w30, x15
+  smlal2 v4.2d, v8.4s, v20.4s
+  smaddl x19, w17, w16, x19
+  smlal v2.2d, v18.2s, v1.2s
+  smaddl x5, w17, w26, x5
+  dup v7.2d, x15
+  ldr w28, [x1, #88]
+  smlal2 v2.2d, v18.4s, v22.4s
+  ldr w11, [x1, #196]
+  smlal2 v7.2d, v19.4s, v1.4s
+  ldr w21, [x1, #212]
+  smlal v7.2d, v19.2s, v1.2s
+  sub w14, w28, w30
+  smlal v2.2d, v31.2s, v22.2s
+  smaddl x19, w14, w30, x19
+  smlal2 v7.2d, v8.4s, v22.4s
+  add w13, w14, w14
+  smlal2 v30.2d, v31.4s, v16.4s
+  str w13, [sp, #624]
+  dup v27.2d, x19
+  smaddl x5, w13, w16, x5
+  smlal v4.2d, v8.2s, v20.2s
+  smull x28, w8, w11
+  smlal v27.2d, v18.2s, v24.2s
+  ldr w30, [x1, #204]
+  dup v29.2d, x5
+  smull x23, w8, w21
+  smlal2 v27.2d, v18.4s, v1.4s
+  ldr w9, [x1, #220]
+  smlal2 v29.2d, v19.4s, v24.4s
+  smull x14, w8, w30
+  smlal v29.2d, v19.2s, v24.2s
+  ldr w19, [x1, #228]
+  smlal v27.2d, v31.2s, v1.2s
+  smull x15, w8, w9
+  smlal2 v29.2d, v8.4s, v1.4s
+  ldr w16, [x1, #236]
+  smlal2 v2.2d, v31.4s, v20.4s
+  smull x5, w8, w19
+  smlal v7.2d, v8.2s, v22.2s
+  smaddl x28, w22, w12, x28
+  smlal2 v27.2d, v31.4s, v22.4s
+  smull x26, w8, w16
+  smlal v29.2d, v8.2s, v1.2s
+  smaddl x14, w22, w11, x14
+  smlal v30.2d, v17.2s, v16.2s
+  smaddl x23, w22, w30, x23
+  smlal2 v4.2d, v26.4s, v16.4s
+  smaddl x15, w22, w21, x15
+  smlal v2.2d, v17.2s, v20.2s
+  smaddl x5, w22, w9, x5
+  smlal2 v7.2d, v26.4s, v20.4s
+  smaddl x26, w22, w19, x26
+  smlal v27.2d, v17.2s, v22.2s
+  smaddl x28, w25, w7, x28
+  smlal2 v29.2d, v26.4s, v22.4s
+  smaddl x14, w25, w12, x14
+  smlal2 v30.2d, v17.4s, v5.4s
+  smaddl x23, w25, w11, x23
+  smlal v4.2d, v26.2s, v16.2s
+  smaddl x15, w25, w30, x15
+  smlal2 v2.2d, v17.4s, v16.4s
+  smaddl x5, w25, w21, x5
+  smlal v7.2d, v26.2s, v20.2s
+  smaddl x26, w25, w9, x26
+  smlal2 v27.2d, v17.4s, v20.4s
+  smaddl x28, w10, w20, x28
+  smlal v29.2d, v26.2s, v22.2s
+  smaddl x14, w10, w7, x14
+  smlal v30.2d, v15.2s, v5.2s
+  smaddl x23, w10, w12, x23
+  smlal2 v4.2d, v23.4s, v5.4s
+  smaddl x15, w10, w11, x15
+  smlal v2.2d, v15.2s, v16.2s
+  smaddl x5, w10, w30, x5
+  smlal2 v7.2d, v23.4s, v16.4s
+  smaddl x26, w10, w21, x26
+  smlal v27.2d, v15.2s, v20.2s
+  ldr w9, [x1, #164]
+  smlal2 v29.2d, v23.4s, v20.4s
+  smaddl x14, w27, w20, x14
+  smlal2 v30.2d, v15.4s, v28.4s
+  smaddl x23, w27, w7, x23
+  smlal v4.2d, v23.2s, v5.2s
+  smaddl x28, w27, w9, x28
+  smlal2 v2.2d, v15.4s, v5.4s
+  smaddl x15, w27, w12, x15
+  smlal v7.2d, v23.2s, v16.2s
+  smaddl x5, w27, w11, x5
+  smlal2 v27.2d, v15.4s, v16.4s
+  smaddl x26, w27, w30, x26
+  smlal v29.2d, v23.2s, v20.2s
+  ldr w21, [sp, #152]
+  smlal v30.2d, v13.2s, v28.2s
+  ldr w10, [x1, #156]
+  smlal2 v4.2d, v11.4s, v28.4s
+  ldr w30, [sp, #168]
+  smlal v2.2d, v13.2s, v5.2s
+  smaddl x14, w21, w9, x14
+  smlal2 v7.2d, v11.4s, v5.4s
+  smaddl x28, w21, w10, x28
+  smlal v27.2d, v13.2s, v16.2s
+  smaddl x23, w21, w20, x23
+  smlal2 v29.2d, v11.4s, v16.4s
+  smaddl x15, w21, w7, x15
+  smlal2 v30.2d, v21.4s, v25.4s
+  smaddl x5, w21, w12, x5
+  smlal v4.2d, v11.2s, v28.2s
+  smaddl x26, w21, w11, x26
+  smlal2 v2.2d, v13.4s, v28.4s
+  ldr w27, [x1, #148]
+  smlal v7.2d, v11.2s, v5.2s
+  smaddl x14, w30, w10, x14
+  smlal2 v27.2d, v13.4s, v5.4s
+  smaddl x23, w30, w9, x23
+  smlal v29.2d, v11.2s, v16.2s
+  smaddl x28, w30, w27, x28
+  ldr q0, [x1, #80]
+  ldr q14, [x3, #16]
+  smlal v2.2d, v0.2s, v28.2s
+  smaddl x15, w30, w20, x15
+  add v21.4s, v0.4s, v0.4s
+  smaddl x5, w30, w7, x5
+  smlal v30.2d, v9.2s, v14.s[0]
+  smaddl x26, w30, w12, x26
+  ext v25.16b, v21.16b, v21.16b, #8
+  ldr w11, [sp, #164]
+  smlal v27.2d, v21.2s, v5.2s
+  ldr w21, [x1, #140]
+  smlal2 v7.2d, v25.4s, v28.4s
+  ldr w12, [x1, #132]
+  smlal2 v29.2d, v25.4s, v5.4s
+  smaddl x14, w11, w27, x14
+  smlal2 v27.2d, v0.4s, v28.4s
+  smaddl x28, w11, w21, x28
+  smlal v29.2d, v25.2s, v5.2s
+  smaddl x23, w11, w10, x23
+  ssra v30.2d, v12.2d, #27
+  smaddl x15, w11, w9, x15
+  smlal v4.2d, v9.2s, v14.s[1]
+  smaddl x5, w11, w20, x5
+  smlal2 v4.2d, v9.4s, v14.s[0]
+  smaddl x26, w11, w7, x26
+  smlal v2.2d, v9.2s, v14.s[2]
+  smaddl x28, w4, w12, x28
+  smlal2 v2.2d, v9.4s, v14.s[1]
+  smaddl x14, w4, w21, x14
+  ldr q28, [sp, #240]
+  ssra v4.2d, v30.2d, #27
+  smaddl x23, w4, w27, x23
+  ldr q12, [x1, #192]
+  smlal v2.2d, v28.2s, v14.s[0]
+  smaddl x15, w4, w10, x15
+  uzp1 v0.4s, v30.4s, v4.4s
+  smaddl x5, w4, w9, x5
+  bic v0.4s, #248, lsl #24
+  smaddl x26, w4, w20, x26
+  rev64 v3.4s, v12.4s
+  smaddl x28, w6, w24, x28
+  str q0, [sp, #304]
+  ssra v2.2d, v4.2d, #27
+  smaddl x14, w6, w12, x14
+  smlal v7.2d, v9.2s, v14.s[3]
+  smaddl x23, w6, w21, x23
+  smlal2 v7.2d, v9.4s, v14.s[2]
+  smaddl x15, w6, w27, x15
+  smlal v7.2d, v28.2s, v14.s[1]
+  smaddl x5, w6, w10, x5
+  ldr q30, [x1, #208]
+  smlal2 v7.2d, v28.4s, v14.s[0]
+  smaddl x26, w6, w9, x26
+  ldr q10, [x1, #224]
+  rev64 v0.4s, v30.4s
+  ldr w20, [x1, #116]
+  ssra v7.2d, v2.2d, #27
+  smaddl x14, w17, w24, x14
+  rev64 v5.4s, v10.4s
+  smaddl x23, w17, w12, x23
+  ldr q25, [x3, #32]
+  uzp1 v4.4s, v2.4s, v7.4s
+  smaddl x28, w17, w20, x28
+  bic v4.4s, #248, lsl #24
+  smaddl x15, w17, w21, x15
+  smlal v27.2d, v9.2s, v25.s[0]
+  smaddl x5, w17, w27, x5
+  str q4, [sp, #368]
+  smlal2 v27.2d, v9.4s, v14.s[3]
+  smaddl x26, w17, w10, x26
+  smlal v27.2d, v28.2s, v14.s[2]
+  ldr w9, [x1, #108]
+  smlal2 v27.2d, v28.4s, v14.s[1]
+  smaddl x14, w13, w20, x14
+  mla v12.4s, v3.4s, v6.4s
+  smaddl x23, w13, w24, x23
+  ldr q2, [sp, #224]
+  smlal v29.2d, v9.2s, v25.s[1]
+  smaddl x28, w13, w9, x28
+  str q12, [sp, #608]
+  smlal v27.2d, v2.2s, v14.s[0]
+  smaddl x15, w13, w12, x15
+  smlal2 v29.2d, v9.4s, v25.s[0]
+  smaddl x5, w13, w21, x5
+  mla v30.4s, v0.4s, v6.4s
+  smaddl x26, w13, w27, x26
+  smlal v29.2d, v28.2s, v14.s[3]
+  ldp w10, w17, [x1, #96]
+  ssra v27.2d, v7.2d, #27
+  smlal2 v29.2d, v28.4s, v14.s[2]
+  str q30, [sp, #576]
+  sub w6, w10, w17
+  smlal v29.2d, v2.2s, v14.s[1]
+  smaddl x28, w6, w17, x28
+  smlal2 v29.2d, v2.4s, v14.s[0]
+  add w7, w6, w6
+  mla v10.4s, v5.4s, v6.4s
+  str w7, [sp, #532]
+  dup v7.2d, x28
+  smaddl x14, w7, w9, x14
+  smaddl x23, w7, w20, x23
+  ldr w10, [x1, #104]
+  ssra v29.2d, v27.2d, #27
+  smaddl x15, w7, w24, x15
+  str q10, [sp, #592]
+  smlal v7.2d, v18.2s, v12.2s
+  smaddl x5, w7, w12, x5
+  dup v0.2d, x14
+  smaddl x26, w7, w21, x26
+  uzp1 v3.4s, v27.4s, v29.4s
+  sub w17, w10, w9
+  bic v3.4s, #248, lsl #24
+  smaddl x23, w17, w9, x23
+  smlal2 v0.2d, v19.4s, v12.4s
+  add w6, w17, w17
+  str q3, [sp, #384]
+  dup v4.2d, x23
+  str w6, [sp, #528]
+  smlal2 v7.2d, v18.4s, v24.4s
+  smaddl x15, w6, w20, x15
+  smlal v4.2d, v18.2s, v30.2s
+  smaddl x5, w6, w24, x5
+  smlal v0.2d, v19.2s, v12.2s
+  smaddl x26, w6, w12, x26
+  dup v2.2d, x15
+  ldr w10, [x1, #112]
+  smlal2 v4.2d, v18.4s, v12.4s
+  smlal2 v2.2d, v19.4s, v30.4s
+  smlal v2.2d, v19.2s, v30.2s
+  sub w21, w10, w20
+  smlal v7.2d, v31.2s, v24.2s
+  smaddl x5, w21, w20, x5
+  smlal2 v0.2d, v8.4s, v24.4s
+  add w9, w21, w21
+  smlal v4.2d, v31.2s, v12.2s
+  smaddl x26, w9, w24, x26
+  dup v5.2d, x5
+  ldr w17, [x1, #244]
+  smlal2 v2.2d, v8.4s, v12.4s
+  ldr w20, [x1, #252]
+  smlal v5.2d, v18.2s, v10.2s
+  dup v27.2d, x26
+  smull x10, w8, w17
+  smlal2 v5.2d, v18.4s, v30.4s
+  smull x21, w8, w20
+  smlal2 v27.2d, v19.4s, v10.4s
+  ldr w28, [x1, #260]
+  smlal v27.2d, v19.2s, v10.2s
+  ldr w23, [x1, #268]
+  smlal v5.2d, v31.2s, v30.2s
+  ldr w5, [x1, #276]
+  smlal2 v27.2d, v8.4s, v30.4s
+  smull x14, w8, w28
+  smlal2 v7.2d, v31.4s, v1.4s
+  smull x15, w8, w23
+  smlal v0.2d, v8.2s, v24.2s
+  smull x26, w8, w5
+  smlal2 v4.2d, v31.4s, v24.4s
+  ldr w24, [x1, #284]
+  smlal v2.2d, v8.2s, v12.2s
+  smaddl x10, w22, w16, x10
+  smlal2 v5.2d, v31.4s, v12.4s
+  smaddl x21, w22, w17, x21
+  smlal v27.2d, v8.2s, v30.2s
+  smull x12, w8, w24
+  smlal v7.2d, v17.2s, v1.2s
+  smaddl x14, w22, w20, x14
+  smlal2 v0.2d, v26.4s, v1.4s
+  smaddl x15, w22, w28, x15
+  smlal v4.2d, v17.2s, v24.2s
+  smaddl x26, w22, w23, x26
+  smlal2 v2.2d, v26.4s, v24.4s
+  smaddl x12, w22, w5, x12
+  smlal v5.2d, v17.2s, v12.2s
+  smaddl x10, w25, w19, x10
+  smlal2 v27.2d, v26.4s, v12.4s
+  smaddl x21, w25, w16, x21
+  smlal2 v7.2d, v17.4s, v22.4s
+  smaddl x14, w25, w17, x14
+  smlal v0.2d, v26.2s, v1.2s
+  smaddl x15, w25, w20, x15
+  smlal2 v4.2d, v17.4s, v1.4s
+  smaddl x26, w25, w28, x26
+  smlal v2.2d, v26.2s, v24.2s
+  smaddl x12, w25, w23, x12
+  smlal2 v5.2d, v17.4s, v24.4s
+  ldr w8, [sp, #256]
+  smlal v27.2d, v26.2s, v12.2s
+  ldr w5, [x1, #220]
+  smlal v7.2d, v15.2s, v22.2s
+  smlal2 v0.2d, v23.4s, v22.4s
+  smaddl x21, w8, w19, x21
+  smlal v4.2d, v15.2s, v1.2s
+  smaddl x10, w8, w5, x10
+  smlal2 v2.2d, v23.4s, v1.4s
+  smaddl x14, w8, w16, x14
+  smlal v5.2d, v15.2s, v24.2s
+  smaddl x15, w8, w17, x15
+  smlal2 v27.2d, v23.4s, v24.4s
+  smaddl x26, w8, w20, x26
+  smlal2 v7.2d, v15.4s, v20.4s
+  smaddl x12, w8, w28, x12
+  smlal v0.2d, v23.2s, v22.2s
+  ldr w23, [sp, #156]
+  smlal2 v4.2d, v15.4s, v22.4s
+  ldr w25, [x1, #212]
+  smlal v2.2d, v23.2s, v1.2s
+  smlal2 v5.2d, v15.4s, v1.4s
+  smaddl x21, w23, w5, x21
+  smlal v27.2d, v23.2s, v24.2s
+  smaddl x10, w23, w25, x10
+  smlal v7.2d, v13.2s, v20.2s
+  smaddl x14, w23, w19, x14
+  smlal2 v0.2d, v11.4s, v20.4s
+  smaddl x15, w23, w16, x15
+  smlal v4.2d, v13.2s, v22.2s
+  smaddl x26, w23, w17, x26
+  smlal2 v2.2d, v11.4s, v22.4s
+  smaddl x12, w23, w20, x12
+  smlal v5.2d, v13.2s, v1.2s
+  ldr w28, [sp, #152]
+  smlal2 v27.2d, v11.4s, v1.4s
+  ldr w8, [x1, #204]
+  smlal2 v7.2d, v13.4s, v16.4s
+  smlal v0.2d, v11.2s, v20.2s
+  smaddl x21, w28, w25, x21
+  smlal2 v4.2d, v13.4s, v20.4s
+  smaddl x10, w28, w8, x10
+  smlal v2.2d, v11.2s, v22.2s
+  smaddl x14, w28, w5, x14
+  smlal2 v5.2d, v13.4s, v22.4s
+  smaddl x15, w28, w19, x15
+  smlal v27.2d, v11.2s, v1.2s
+  smaddl x26, w28, w16, x26
+  smlal v7.2d, v21.2s, v16.2s
+  smaddl x12, w28, w17, x12
+  ext v3.16b, v21.16b, v21.16b, #8
+  ldr w20, [x1, #196]
+  smlal v4.2d, v21.2s, v20.2s
+  smaddl x21, w30, w8, x21
+  smlal2 v0.2d, v3.4s, v16.4s
+  smaddl x14, w30, w25, x14
+  smlal2 v2.2d, v3.4s, v20.4s
+  smaddl x10, w30, w20, x10
+  smlal v5.2d, v21.2s, v22.2s
+  smaddl x15, w30, w5, x15
+  smlal2 v27.2d, v3.4s, v22.4s
+  smaddl x26, w30, w19, x26
+  ldr q1, [sp, #352]
+  smlal v0.2d, v3.2s, v16.2s
+  smaddl x12, w30, w16, x12
+  smlal2 v4.2d, v21.4s, v16.4s
+  ldr w17, [x1, #188]
+  smlal2 v7.2d, v21.4s, v1.4s
+  smaddl x21, w11, w20, x21
+  smlal v2.2d, v3.2s, v20.2s
+  smaddl x14, w11, w8, x14
+  smlal2 v5.2d, v21.4s, v20.4s
+  smaddl x10, w11, w17, x10
+  smlal v27.2d, v3.2s, v22.2s
+  smaddl x15, w11, w25, x15
+  ldp q11, q22, [x1, #96]
+  smlal v7.2d, v11.2s, v1.2s
+  smaddl x26, w11, w5, x26
+  add v13.4s, v11.4s, v11.4s
+  smaddl x12, w11, w19, x12
+  smlal v7.2d, v9.2s, v25.s[2]
+  ldr w16, [x1, #180]
+  ext v24.16b, v13.16b, v13.16b, #8
+  smaddl x21, w4, w17, x21
+  smlal v4.2d, v13.2s, v16.2s
+  smaddl x14, w4, w20, x14
+  smlal2 v0.2d, v24.4s, v1.4s
+  smaddl x10, w4, w16, x10
+  smlal2 v2.2d, v24.4s, v16.4s
+  smaddl x15, w4, w8, x15
+  smlal v5.2d, v13.2s, v20.2s
+  smaddl x26, w4, w25, x26
+  smlal2 v27.2d, v24.4s, v20.4s
+  smaddl x12, w4, w5, x12
+  smlal2 v4.2d, v11.4s, v1.4s
+  ldr w19, [sp, #324]
+  smlal v2.2d, v24.2s, v16.2s
+  ldr w11, [x1, #172]
+  smlal2 v5.2d, v13.4s, v16.4s
+  ldr w5, [sp, #320]
+  smlal v27.2d, v24.2s, v20.2s
+  smaddl x21, w19, w16, x21
+  smlal v5.2d, v22.2s, v16.2s
+  smaddl x10, w19, w11, x10
+  add v1.4s, v22.4s, v22.4s
+  smaddl x14, w19, w17, x14
+  smlal2 v7.2d, v9.4s, v25.s[1]
+  smaddl x15, w19, w20, x15
+  ext v11.16b, v1.16b, v1.16b, #8
+  smaddl x26, w19, w8, x26
+  smlal v7.2d, v28.2s, v25.s[0]
+  smaddl x12, w19, w25, x12
+  smlal2 v27.2d, v11.4s, v16.4s
+  ldr w4, [x1, #164]
+  smlal2 v7.2d, v28.4s, v14.s[3]
+  smaddl x21, w5, w11, x21
+  ldr q20, [sp, #224]
+  ldr q16, [sp, #208]
+  smlal v7.2d, v20.2s, v14.s[2]
+  smaddl x10, w5, w4, x10
+  smlal2 v7.2d, v20.4s, v14.s[1]
+  smaddl x14, w5, w16, x14
+  smlal v7.2d, v16.2s, v14.s[0]
+  smaddl x15, w5, w17, x15
+  smlal v0.2d, v9.2s, v25.s[3]
+  smaddl x26, w5, w20, x26
+  smlal2 v0.2d, v9.4s, v25.s[2]
+  smaddl x12, w5, w8, x12
+  smlal v0.2d, v28.2s, v25.s[1]
+  ldr w25, [x1, #156]
+  ssra v7.2d, v29.2d, #27
+  smaddl x21, w13, w4, x21
+  smlal2 v0.2d, v28.4s, v25.s[0]
+  smaddl x14, w13, w11, x14
+  smlal v0.2d, v20.2s, v14.s[3]
+  smaddl x10, w13, w25, x10
+  smlal2 v0.2d, v20.4s, v14.s[2]
+  smaddl x15, w13, w16, x15
+  smlal v0.2d, v16.2s, v14.s[1]
+  smaddl x26, w13, w17, x26
+  smlal2 v0.2d, v16.4s, v14.s[0]
+  smaddl x12, w13, w20, x12
+  ldr q22, [x3, #48]
+  ldr w20, [x1, #140]
+  ssra v0.2d, v7.2d, #27
+  smaddl x10, w7, w27, x10
+  smlal v4.2d, v9.2s, v22.s[0]
+  smaddl x21, w7, w25, x21
+  smlal2 v4.2d, v9.4s, v25.s[3]
+  smaddl x14, w7, w4, x14
+  smlal v4.2d, v28.2s, v25.s[2]
+  smaddl x15, w7, w11, x15
+  uzp1 v29.4s, v7.4s, v0.4s
+  smaddl x26, w7, w16, x26
+  bic v29.4s, #248, lsl #24
+  smaddl x12, w7, w17, x12
+  smlal2 v4.2d, v28.4s, v25.s[1]
+  smaddl x10, w6, w20, x10
+  str q29, [sp, #496]
+  smlal v4.2d, v20.2s, v25.s[0]
+  smaddl x21, w6, w27, x21
+  smlal2 v4.2d, v20.4s, v14.s[3]
+  smaddl x14, w6, w25, x14
+  smlal v4.2d, v16.2s, v14.s[2]
+  smaddl x15, w6, w4, x15
+  smlal2 v4.2d, v16.4s, v14.s[1]
+  smaddl x26, w6, w11, x26
+  ldr q7, [sp, #192]
+  smlal v2.2d, v9.2s, v22.s[1]
+  smaddl x12, w6, w16, x12
+  smlal2 v2.2d, v9.4s, v22.s[0]
+  ldr w17, [x1, #132]
+  smlal v4.2d, v7.2s, v14.s[0]
+  smaddl x21, w9, w20, x21
+  smlal v2.2d, v28.2s, v25.s[3]
+  smaddl x14, w9, w27, x14
+  smlal2 v2.2d, v28.4s, v25.s[2]
+  smaddl x10, w9, w17, x10
+  smlal v2.2d, v20.2s, v25.s[1]
+  smaddl x15, w9, w25, x15
+  ssra v4.2d, v0.2d, #27
+  smaddl x26, w9, w4, x26
+  smlal2 v2.2d, v20.4s, v25.s[0]
+  smaddl x12, w9, w11, x12
+  smlal v2.2d, v16.2s, v14.s[3]
+  ldp w16, w6, [x1, #120]
+  smlal2 v2.2d, v16.4s, v14.s[2]
+  smlal v2.2d, v7.2s, v14.s[1]
+  smlal2 v2.2d, v7.4s, v14.s[0]
+  sub w7, w16, w6
+  smlal v5.2d, v9.2s, v22.s[2]
+  smaddl x10, w7, w6, x10
+  smlal2 v5.2d, v9.4s, v22.s[1]
+  add w8, w7, w7
+  smlal v5.2d, v28.2s, v22.s[0]
+  smaddl x21, w8, w17, x21
+  ssra v2.2d, v4.2d, #27
+  smaddl x14, w8, w20, x14
+  smlal2 v5.2d, v28.4s, v25.s[3]
+  smaddl x15, w8, w27, x15
+  smlal v5.2d, v20.2s, v25.s[2]
+  smaddl x26, w8, w25, x26
+  smlal2 v5.2d, v20.4s, v25.s[1]
+  smaddl x12, w8, w4, x12
+  uzp1 v0.4s, v4.4s, v2.4s
+  ldr w16, [x1, #128]
+  bic v0.4s, #248, lsl #24
+  ldr q4, [x1, #240]
+  sub w6, w16, w17
+  str q0, [sp, #512]
+  add w7, w6, w6
+  smlal v5.2d, v16.2s, v25.s[0]
+  smaddl x14, w6, w17, x14
+  rev64 v29.4s, v4.4s
+  str w7, [sp, #656]
+  smlal2 v5.2d, v16.4s, v14.s[3]
+  smaddl x15, w7, w20, x15
+  ldr q0, [x1, #256]
+  smlal v5.2d, v7.2s, v14.s[2]
+  smaddl x26, w7, w27, x26
+  smlal2 v5.2d, v7.4s, v14.s[1]
+  smaddl x12, w7, w25, x12
+  rev64 v11.4s, v0.4s
+  ldr w16, [x1, #136]
+  ldr q1, [sp, #176]
+  ldr q24, [x1, #272]
+  sub w4, w16, w20
+  smlal v5.2d, v1.2s, v14.s[0]
+  smaddl x26, w4, w20, x26
+  smlal v27.2d, v9.2s, v22.s[3]
+  add w17, w4, w4
+  rev64 v13.4s, v24.4s
+  smaddl x12, w17, w27, x12
+  smlal2 v27.2d, v9.4s, v22.s[2]
+  ssra v5.2d, v2.2d, #27
+  smlal v27.2d, v28.2s, v22.s[1]
+  smlal2 v27.2d, v28.4s, v22.s[0]
+  mla v4.4s, v29.4s, v6.4s
+  smlal v27.2d, v20.2s, v25.s[3]
+  smlal2 v27.2d, v20.4s, v25.s[2]
+  smlal v27.2d, v16.2s, v25.s[1]
+  str q4, [sp, #560]
+  smlal2 v27.2d, v16.4s, v25.s[0]
+  mla v0.4s, v11.4s, v6.4s
+  smlal v27.2d, v7.2s, v14.s[3]
+  smlal2 v27.2d, v7.4s, v14.s[2]
+  smlal v27.2d, v1.2s, v14.s[1]
+  str q0, [sp, #736]
+  smlal2 v27.2d, v1.4s, v14.s[0]
+  mla v24.4s, v13.4s, v6.4s
+  dup v29.2d, x10
+  dup v11.2d, x21
+  ssra v27.2d, v5.2d, #27
+  str q24, [sp, #720]
+  smlal v29.2d, v18.2s, v4.2s
+  smlal2 v11.2d, v19.4s, v4.4s
+  uzp1 v2.4s, v5.4s, v27.4s
+  bic v2.4s, #248, lsl #24
+  dup v7.2d, x14
+  str q2, [sp, #544]
+  smlal v7.2d, v18.2s, v0.2s
+  dup v1.2d, x15
+  dup v6.2d, x26
+  smlal2 v1.2d, v19.4s, v0.4s
+  smlal v6.2d, v18.2s, v24.2s
+  dup v13.2d, x12
+  smlal2 v29.2d, v18.4s, v10.4s
+  smlal2 v13.2d, v19.4s, v24.4s
+  smlal v11.2d, v19.2s, v4.2s
+  smlal2 v7.2d, v18.4s, v4.4s
+  smlal v1.2d, v19.2s, v0.2s
+  smlal2 v6.2d, v18.4s, v0.4s
+  smlal v13.2d, v19.2s, v24.2s
+  smlal v29.2d, v31.2s, v10.2s
+  smlal2 v11.2d, v8.4s, v10.4s
+  smlal v7.2d, v31.2s, v4.2s
+  smlal2 v1.2d, v8.4s, v4.4s
+  smlal v6.2d, v31.2s, v0.2s
+  smlal2 v13.2d, v8.4s, v0.4s
+  smlal2 v29.2d, v31.4s, v30.4s
+  smlal v11.2d, v8.2s, v10.2s
+  smlal2 v7.2d, v31.4s, v10.4s
+  smlal v1.2d, v8.2s, v4.2s
+  smlal2 v6.2d, v31.4s, v4.4s
+  smlal v13.2d, v8.2s, v0.2s
+  smlal v29.2d, v17.2s, v30.2s
+  smlal2 v11.2d, v26.4s, v30.4s
+  smlal v7.2d, v17.2s, v10.2s
+  smlal2 v1.2d, v26.4s, v10.4s
+  smlal v6.2d, v17.2s, v4.2s
+  smlal2 v13.2d, v26.4s, v4.4s
+  smlal2 v29.2d, v17.4s, v12.4s
+  smlal v11.2d, v26.2s, v30.2s
+  smlal2 v7.2d, v17.4s, v30.4s
+  smlal v1.2d, v26.2s, v10.2s
+  smlal2 v6.2d, v17.4s, v10.4s
+  smlal v13.2d, v26.2s, v4.2s
+  smlal v29.2d, v15.2s, v12.2s
+  smlal2 v11.2d, v23.4s, v12.4s
+  smlal v7.2d, v15.2s, v30.2s
+  smlal2 v1.2d, v23.4s, v30.4s
+  smlal v6.2d, v15.2s, v10.2s
+  smlal2 v13.2d, v23.4s, v10.4s
+  ldr q5, [sp, #416]
+  smlal v11.2d, v23.2s, v12.2s
+  smlal2 v7.2d, v15.4s, v12.4s
+  smlal2 v29.2d, v15.4s, v5.4s
+  smlal v1.2d, v23.2s, v30.2s
+  smlal2 v6.2d, v15.4s, v30.4s
+  smlal v13.2d, v23.2s, v10.2s
+  ldr q19, [x1, #64]
+  ldr q26, [sp, #400]
+  add v2.4s, v19.4s, v19.4s
+  ldr q19, [sp, #448]
+  smlal v29.2d, v2.2s, v5.2s
+  ext v4.16b, v2.16b, v2.16b, #8
+  smlal v7.2d, v2.2s, v12.2s
+  smlal2 v11.2d, v4.4s, v5.4s
+  smlal2 v1.2d, v4.4s, v12.4s
+  smlal v6.2d, v2.2s, v30.2s
+  smlal2 v13.2d, v4.4s, v30.4s
+  smlal2 v29.2d, v2.4s, v26.4s
+  smlal v11.2d, v4.2s, v5.2s
+  smlal2 v7.2d, v2.4s, v5.4s
+  smlal v1.2d, v4.2s, v12.2s
+  smlal2 v6.2d, v2.4s, v12.4s
+  smlal v13.2d, v4.2s, v30.2s
+  smlal v29.2d, v21.2s, v26.2s
+  smlal2 v11.2d, v3.4s, v26.4s
+  smlal v7.2d, v21.2s, v5.2s
+  smlal2 v1.2d, v3.4s, v5.4s
+  smlal v6.2d, v21.2s, v12.2s
+  smlal2 v13.2d, v3.4s, v12.4s
+  smlal2 v29.2d, v21.4s, v19.4s
+  smlal v11.2d, v3.2s, v26.2s
+  smlal2 v7.2d, v21.4s, v26.4s
+  smlal v1.2d, v3.2s, v5.2s
+  smlal2 v6.2d, v21.4s, v5.4s
+  smlal v13.2d, v3.2s, v12.2s
+  ldr q30, [x1, #96]
+  ldr q10, [sp, #464]
+  add v4.4s, v30.4s, v30.4s
+  ldr q30, [x1, #112]
+  smlal v29.2d, v4.2s, v19.2s
+  ext v2.16b, v4.16b, v4.16b, #8
+  smull x6, w22, w24
+  smlal v7.2d, v4.2s, v26.2s
+  smlal2 v11.2d, v2.4s, v19.4s
+  ldr w16, [sp, #432]
+  smlal2 v1.2d, v2.4s, v26.4s
+  ldr w20, [x1, #276]
+  smlal v6.2d, v4.2s, v5.2s
+  smlal2 v13.2d, v2.4s, v5.4s
+  smull x4, w16, w24
+  smlal2 v29.2d, v4.4s, v10.4s
+  smaddl x6, w16, w20, x6
+  smlal v11.2d, v2.2s, v19.2s
+  ldr w10, [sp, #256]
+  smlal2 v7.2d, v4.4s, v19.4s
+  ldr w21, [x1, #268]
+  smlal v1.2d, v2.2s, v26.2s
+  smlal2 v6.2d, v4.4s, v26.4s
+  smaddl x4, w10, w20, x4
+  smlal v13.2d, v2.2s, v5.2s
+  smaddl x6, w10, w21, x6
+  add v12.4s, v30.4s, v30.4s
+  smull x14, w10, w24
+  ldr q21, [sp, #480]
+  smlal v29.2d, v12.2s, v10.2s
+  ldr w15, [x1, #260]
+  ext v3.16b, v12.16b, v12.16b, #8
+  smaddl x4, w23, w21, x4
+  smlal v7.2d, v12.2s, v19.2s
+  smaddl x14, w23, w20, x14
+  smlal2 v11.2d, v3.4s, v10.4s
+  smaddl x6, w23, w15, x6
+  smlal2 v1.2d, v3.4s, v19.4s
+  smull x26, w23, w24
+  smlal v6.2d, v12.2s, v26.2s
+  ldr w12, [x1, #252]
+  smlal2 v13.2d, v3.4s, v26.4s
+  smaddl x4, w28, w15, x4
+  smlal2 v29.2d, v30.4s, v21.4s
+  smaddl x14, w28, w21, x14
+  smlal v11.2d, v3.2s, v10.2s
+  smaddl x6, w28, w12, x6
+  smlal2 v7.2d, v12.4s, v10.4s
+  smaddl x26, w28, w20, x26
+  smlal v1.2d, v3.2s, v19.2s
+  smull x22, w28, w24
+  smlal2 v6.2d, v12.4s, v19.4s
+  ldr w16, [x1, #244]
+  smlal v13.2d, v3.2s, v26.2s
+  smaddl x4, w30, w12, x4
+  ldr q5, [x1, #128]
+  ldr q21, [x3, #64]
+  smlal v7.2d, v5.2s, v10.2s
+  smaddl x6, w30, w16, x6
+  add v2.4s, v5.4s, v5.4s
+  smaddl x14, w30, w15, x14
+  smlal v29.2d, v9.2s, v21.s[0]
+  smaddl x26, w30, w21, x26
+  ext v4.16b, v2.16b, v2.16b, #8
+  smaddl x22, w30, w20, x22
+  smlal v6.2d, v2.2s, v19.2s
+  smull x10, w30, w24
+  smlal2 v1.2d, v4.4s, v10.4s
+  ldr w23, [sp, #164]
+  smlal2 v13.2d, v4.4s, v19.4s
+  ldr w28, [x1, #236]
+  smlal2 v6.2d, v5.4s, v10.4s
+  ldr w30, [sp, #160]
+  smlal v13.2d, v4.2s, v19.2s
+  smaddl x4, w23, w16, x4
+  smlal2 v29.2d, v9.4s, v22.s[3]
+  smaddl x6, w23, w28, x6
+  smlal v29.2d, v28.2s, v22.s[2]
+  smaddl x14, w23, w12, x14
+  smlal2 v29.2d, v28.4s, v22.s[1]
+  smaddl x26, w23, w15, x26
+  smlal v29.2d, v20.2s, v22.s[0]
+  smaddl x22, w23, w21, x22
+  smlal2 v29.2d, v20.4s, v25.s[3]
+  smaddl x10, w23, w20, x10
+  smlal v29.2d, v16.2s, v25.s[2]
+  ldr w24, [x1, #228]
+  smlal2 v29.2d, v16.4s, v25.s[1]
+  smaddl x4, w30, w28, x4
+  ldr q30, [sp, #192]
+  ldr q5, [sp, #176]
+  smlal v29.2d, v30.2s, v25.s[0]
+  smaddl x6, w30, w24, x6
+  smlal2 v29.2d, v30.4s, v14.s[3]
+  smaddl x14, w30, w16, x14
+  smlal v29.2d, v5.2s, v14.s[2]
+  smaddl x26, w30, w12, x26
+  smlal2 v29.2d, v5.4s, v14.s[1]
+  smaddl x22, w30, w15, x22
+  ldr q10, [sp, #336]
+  smlal v11.2d, v9.2s, v21.s[1]
+  smaddl x10, w30, w21, x10
+  smlal2 v11.2d, v9.4s, v21.s[0]
+  ldr w20, [x1, #220]
+  smlal v29.2d, v10.2s, v14.s[0]
+  smaddl x4, w19, w24, x4
+  smlal v11.2d, v28.2s, v22.s[3]
+  smaddl x14, w19, w28, x14
+  smlal2 v11.2d, v28.4s, v22.s[2]
+  smaddl x6, w19, w20, x6
+  smlal v11.2d, v20.2s, v22.s[1]
+  smaddl x26, w19, w16, x26
+  ssra v29.2d, v27.2d, #27
+  smaddl x22, w19, w12, x22
+  smlal2 v11.2d, v20.4s, v22.s[0]
+  smaddl x10, w19, w15, x10
+  smlal v11.2d, v16.2s, v25.s[3]
+  ldr w21, [x1, #212]
+  smlal2 v11.2d, v16.4s, v25.s[2]
+  smaddl x4, w5, w20, x4
+  smlal v11.2d, v30.2s, v25.s[1]
+  smaddl x14, w5, w24, x14
+  smlal2 v11.2d, v30.4s, v25.s[0]
+  smaddl x6, w5, w21, x6
+  smlal v11.2d, v5.2s, v14.s[3]
+  smaddl x26, w5, w28, x26
+  smlal2 v11.2d, v5.4s, v14.s[2]
+  smaddl x22, w5, w16, x22
+  smlal v11.2d, v10.2s, v14.s[1]
+  smaddl x10, w5, w12, x10
+  smlal2 v11.2d, v10.4s, v14.s[0]
+  ldr w15, [x1, #204]
+  smlal v7.2d, v9.2s, v21.s[2]
+  smaddl x4, w13, w21, x4
+  smlal2 v7.2d, v9.4s, v21.s[1]
+  smaddl x14, w13, w20, x14
+  smlal v7.2d, v28.2s, v21.s[0]
+  smaddl x6, w13, w15, x6
+  ssra v11.2d, v29.2d, #27
+  smaddl x26, w13, w24, x26
+  smlal2 v7.2d, v28.4s, v22.s[3]
+  smaddl x22, w13, w28, x22
+  smlal v7.2d, v20.2s, v22.s[2]
+  smaddl x10, w13, w16, x10
+  smlal2 v7.2d, v20.4s, v22.s[1]
+  ldr w12, [sp, #532]
+  uzp1 v27.4s, v29.4s, v11.4s
+  ldr w5, [x1, #196]
+  bic v27.4s, #248, lsl #24
+  ldr w16, [sp, #528]
+  smlal v7.2d, v16.2s, v22.s[0]
+  smaddl x4, w12, w15, x4
+  str q27, [sp, #640]
+  smlal2 v7.2d, v16.4s, v25.s[3]
+  smaddl x6, w12, w5, x6
+  smlal v7.2d, v30.2s, v25.s[2]
+  smaddl x14, w12, w21, x14
+  smlal2 v7.2d, v30.4s, v25.s[1]
+  smaddl x26, w12, w20, x26
+  smlal v7.2d, v5.2s, v25.s[0]
+  smaddl x22, w12, w24, x22
+  smlal2 v7.2d, v5.4s, v14.s[3]
+  smaddl x10, w12, w28, x10
+  smlal v7.2d, v10.2s, v14.s[2]
+  ldr w13, [x1, #188]
+  smlal2 v7.2d, v10.4s, v14.s[1]
+  smaddl x4, w16, w5, x4
+  ldr q29, [sp, #288]
+  smlal v1.2d, v9.2s, v21.s[3]
+  smaddl x6, w16, w13, x6
+  smlal2 v1.2d, v9.4s, v21.s[2]
+  smaddl x14, w16, w15, x14
+  smlal v7.2d, v29.2s, v14.s[0]
+  smaddl x26, w16, w21, x26
+  smlal v1.2d, v28.2s, v21.s[1]
+  smaddl x22, w16, w20, x22
+  smlal2 v1.2d, v28.4s, v21.s[0]
+  smaddl x10, w16, w24, x10
+  smlal v1.2d, v20.2s, v22.s[3]
+  ldr w28, [x1, #180]
+  ssra v7.2d, v11.2d, #27
+  smaddl x4, w9, w13, x4
+  smlal2 v1.2d, v20.4s, v22.s[2]
+  smaddl x14, w9, w5, x14
+  smlal v1.2d, v16.2s, v22.s[1]
+  smaddl x6, w9, w28, x6
+  smlal2 v1.2d, v16.4s, v22.s[0]
+  smaddl x26, w9, w15, x26
+  smlal v1.2d, v30.2s, v25.s[3]
+  smaddl x22, w9, w21, x22
+  smlal2 v1.2d, v30.4s, v25.s[2]
+  smaddl x10, w9, w20, x10
+  smlal v1.2d, v5.2s, v25.s[1]
+  smaddl x6, w8, w11, x6
+  smlal2 v1.2d, v5.4s, v25.s[0]
+  smaddl x4, w8, w28, x4
+  smlal v1.2d, v10.2s, v14.s[3]
+  smaddl x14, w8, w13, x14
+  smlal2 v1.2d, v10.4s, v14.s[2]
+  smaddl x26, w8, w5, x26
+  smlal v1.2d, v29.2s, v14.s[1]
+  smaddl x22, w8, w15, x22
+  smlal2 v1.2d, v29.4s, v14.s[0]
+  smaddl x10, w8, w21, x10
+  ldr q27, [x3, #80]
+  ldr w20, [x1, #164]
+  ssra v1.2d, v7.2d, #27
+  smaddl x4, w7, w11, x4
+  smlal v6.2d, v9.2s, v27.s[0]
+  smaddl x14, w7, w28, x14
+  smlal2 v6.2d, v9.4s, v21.s[3]
+  smaddl x6, w7, w20, x6
+  smlal v6.2d, v28.2s, v21.s[2]
+  smaddl x26, w7, w13, x26
+  uzp1 v11.4s, v7.4s, v1.4s
+  smaddl x22, w7, w5, x22
+  bic v11.4s, #248, lsl #24
+  smaddl x10, w7, w15, x10
+  smlal2 v6.2d, v28.4s, v21.s[1]
+  smaddl x6, w17, w25, x6
+  str q11, [sp, #672]
+  smlal v6.2d, v20.2s, v21.s[0]
+  smaddl x4, w17, w20, x4
+  smlal2 v6.2d, v20.4s, v22.s[3]
+  smaddl x14, w17, w11, x14
+  smlal v6.2d, v16.2s, v22.s[2]
+  smaddl x26, w17, w28, x26
+  smlal2 v6.2d, v16.4s, v22.s[1]
+  smaddl x22, w17, w13, x22
+  smlal v6.2d, v30.2s, v22.s[0]
+  smaddl x10, w17, w5, x10
+  smlal2 v6.2d, v30.4s, v25.s[3]
+  ldr w15, [x1, #144]
+  smlal v6.2d, v5.2s, v25.s[2]
+  smlal2 v6.2d, v5.4s, v25.s[1]
+  smlal v6.2d, v10.2s, v25.s[0]
+  sub w21, w15, w27
+  smlal2 v6.2d, v10.4s, v14.s[3]
+  smaddl x6, w21, w27, x6
+  smlal v6.2d, v29.2s, v14.s[2]
+  add w7, w21, w21
+  smlal2 v6.2d, v29.4s, v14.s[1]
+  smaddl x4, w7, w25, x4
+  ldr q7, [sp, #272]
+  smlal v13.2d, v9.2s, v27.s[1]
+  smaddl x14, w7, w20, x14
+  smlal2 v13.2d, v9.4s, v27.s[0]
+  smaddl x26, w7, w11, x26
+  smlal v6.2d, v7.2s, v14.s[0]
+  smaddl x22, w7, w28, x22
+  smlal v13.2d, v28.2s, v21.s[3]
+  smaddl x10, w7, w13, x10
+  smlal2 v13.2d, v28.4s, v21.s[2]
+  ldr w15, [x1, #152]
+  smlal v13.2d, v20.2s, v21.s[1]
+  ssra v6.2d, v1.2d, #27
+  smlal2 v13.2d, v20.4s, v21.s[0]
+  sub w27, w15, w25
+  smlal v13.2d, v16.2s, v22.s[3]
+  smaddl x14, w27, w25, x14
+  smlal2 v13.2d, v16.4s, v22.s[2]
+  add w21, w27, w27
+  smlal v13.2d, v30.2s, v22.s[1]
+  str w21, [sp, #752]
+  smlal2 v13.2d, v30.4s, v22.s[0]
+  smaddl x26, w21, w20, x26
+  smlal v13.2d, v5.2s, v25.s[3]
+  smaddl x22, w21, w11, x22
+  smlal2 v13.2d, v5.4s, v25.s[2]
+  smaddl x10, w21, w28, x10
+  smlal v13.2d, v10.2s, v25.s[1]
+  ldr w15, [x1, #160]
+  smlal2 v13.2d, v10.4s, v25.s[0]
+  smlal v13.2d, v29.2s, v14.s[3]
+  smlal2 v13.2d, v29.4s, v14.s[2]
+  sub w25, w15, w20
+  smlal v13.2d, v7.2s, v14.s[1]
+  smaddl x22, w25, w20, x22
+  smlal2 v13.2d, v7.4s, v14.s[0]
+  add w27, w25, w25
+  dup v10.2d, x6
+  smaddl x10, w27, w11, x10
+  dup v7.2d, x4
+  smlal2 v10.2d, v18.4s, v24.4s
+  srsra v13.2d, v6.2d, #27
+  smlal v10.2d, v31.2s, v24.2s
+  smlal2 v7.2d, v8.4s, v24.4s
+  smlal2 v10.2d, v31.4s, v0.4s
+  str q13, [sp, #704]
+  uzp1 v1.4s, v6.4s, v13.4s
+  smlal v7.2d, v8.2s, v24.2s
+  shl v11.4s, v1.4s, #5
+  dup v6.2d, x14
+  sshr v5.4s, v11.4s, #5
+  smlal2 v6.2d, v31.4s, v24.4s
+  str q5, [sp, #688]
+  smlal v10.2d, v17.2s, v0.2s
+  ext v1.16b, v17.16b, v17.16b, #8
+  smlal v6.2d, v17.2s, v24.2s
+  smlal2 v7.2d, v1.4s, v0.4s
+  dup v11.2d, x26
+  ldr q18, [sp, #560]
+  smlal2 v11.2d, v1.4s, v24.4s
+  smlal v7.2d, v1.2s, v0.2s
+  smlal2 v10.2d, v17.4s, v18.4s
+  smlal2 v6.2d, v17.4s, v0.4s
+  smlal v11.2d, v1.2s, v24.2s
+  dup v8.2d, x22
+  smlal v10.2d, v15.2s, v18.2s
+  smlal2 v8.2d, v17.4s, v24.4s
+  smlal2 v7.2d, v23.4s, v18.4s
+  smlal v6.2d, v15.2s, v0.2s
+  smlal2 v11.2d, v23.4s, v0.4s
+  smlal v8.2d, v15.2s, v24.2s
+  dup v31.2d, x10
+  ldr q5, [sp, #592]
+  smlal2 v31.2d, v23.4s, v24.4s
+  smlal v7.2d, v23.2s, v18.2s
+  smlal2 v10.2d, v15.4s, v5.4s
+  smlal2 v6.2d, v15.4s, v18.4s
+  smlal v11.2d, v23.2s, v0.2s
+  smlal2 v8.2d, v15.4s, v0.4s
+  smlal v31.2d, v23.2s, v24.2s
+  ldr q1, [x1, #64]
+  ldr q14, [sp, #576]
+  add v17.4s, v1.4s, v1.4s
+  ldr q23, [x1, #80]
+  smlal v10.2d, v17.2s, v5.2s
+  ext v13.16b, v17.16b, v17.16b, #8
+  smlal v6.2d, v17.2s, v18.2s
+  smlal2 v7.2d, v13.4s, v5.4s
+  smlal2 v11.2d, v13.4s, v18.4s
+  smlal v8.2d, v17.2s, v0.2s
+  smlal2 v31.2d, v13.4s, v0.4s
+  smlal2 v10.2d, v17.4s, v14.4s
+  smlal v7.2d, v13.2s, v5.2s
+  smlal2 v6.2d, v17.4s, v5.4s
+  smlal v11.2d, v13.2s, v18.2s
+  smlal2 v8.2d, v17.4s, v18.4s
+  smlal v31.2d, v13.2s, v0.2s
+  add v1.4s, v23.4s, v23.4s
+  ldr q24, [sp, #608]
+  smlal v10.2d, v1.2s, v14.2s
+  ext v15.16b, v1.16b, v1.16b, #8
+  smlal v6.2d, v1.2s, v5.2s
+  smlal2 v7.2d, v15.4s, v14.4s
+  smlal2 v11.2d, v15.4s, v5.4s
+  smlal v8.2d, v1.2s, v18.2s
+  smlal2 v31.2d, v15.4s, v18.4s
+  smlal2 v10.2d, v1.4s, v24.4s
+  smlal v7.2d, v15.2s, v14.2s
+  smlal2 v6.2d, v1.4s, v14.4s
+  smlal v11.2d, v15.2s, v5.2s
+  smlal2 v8.2d, v1.4s, v5.4s
+  smlal v31.2d, v15.2s, v18.2s
+  ldr q23, [x1, #96]
+  ldr q17, [sp, #416]
+  add v0.4s, v23.4s, v23.4s
+  ldr q23, [x1, #144]
+  smlal v10.2d, v0.2s, v24.2s
+  ext v13.16b, v0.16b, v0.16b, #8
+  smlal v6.2d, v0.2s, v14.2s
+  smlal2 v7.2d, v13.4s, v24.4s
+  smlal2 v11.2d, v13.4s, v14.4s
+  smlal v8.2d, v0.2s, v5.2s
+  smlal2 v31.2d, v13.4s, v5.4s
+  smlal2 v10.2d, v0.4s, v17.4s
+  smlal v7.2d, v13.2s, v24.2s
+  smlal2 v6.2d, v0.4s, v24.4s
+  smlal v11.2d, v13.2s, v14.2s
+  smlal2 v8.2d, v0.4s, v14.4s
+  smlal v31.2d, v13.2s, v5.2s
+  smlal v10.2d, v12.2s, v17.2s
+  smlal2 v7.2d, v3.4s, v17.4s
+  smlal v6.2d, v12.2s, v24.2s
+  smlal2 v11.2d, v3.4s, v24.4s
+  smlal v8.2d, v12.2s, v14.2s
+  smlal2 v31.2d, v3.4s, v14.4s
+  smlal2 v10.2d, v12.4s, v26.4s
+  smlal v7.2d, v3.2s, v17.2s
+  smlal2 v6.2d, v12.4s, v17.4s
+  smlal v11.2d, v3.2s, v24.2s
+  smlal2 v8.2d, v12.4s, v24.4s
+  smlal v31.2d, v3.2s, v14.2s
+  smlal v10.2d, v2.2s, v26.2s
+  smlal2 v7.2d, v4.4s, v26.4s
+  smlal v6.2d, v2.2s, v17.2s
+  smlal2 v11.2d, v4.4s, v17.4s
+  smlal v8.2d, v2.2s, v24.2s
+  smlal2 v31.2d, v4.4s, v24.4s
+  smlal2 v10.2d, v2.4s, v19.4s
+  smlal v7.2d, v4.2s, v26.2s
+  smlal2 v6.2d, v2.4s, v26.4s
+  smlal v11.2d, v4.2s, v17.2s
+  smlal2 v8.2d, v2.4s, v17.4s
+  smlal v31.2d, v4.2s, v24.2s
+  smlal v10.2d, v23.2s, v19.2s
+  add v14.4s, v23.4s, v23.4s
+  ldr q24, [x1, #160]
+  ext v3.16b, v14.16b, v14.16b, #8
+  smlal v6.2d, v14.2s, v26.2s
+  smlal2 v7.2d, v3.4s, v19.4s
+  smlal2 v11.2d, v3.4s, v26.4s
+  smlal v8.2d, v14.2s, v17.2s
+  smlal2 v31.2d, v3.4s, v17.4s
+  smlal2 v6.2d, v23.4s, v19.4s
+  smlal v11.2d, v3.2s, v26.2s
+  smlal2 v8.2d, v14.4s, v26.4s
+  smlal v31.2d, v3.2s, v17.2s
+  smlal v8.2d, v24.2s, v26.2s
+  add v4.4s, v24.4s, v24.4s
+  smlal2 v10.2d, v9.4s, v27.s[1]
+  ext v2.16b, v4.16b, v4.16b, #8
+  smlal v10.2d, v28.2s, v27.s[0]
+  smlal2 v31.2d, v2.4s, v26.4s
+  smlal2 v10.2d, v28.4s, v21.s[3]
+  smlal v10.2d, v20.2s, v21.s[2]
+  smlal2 v10.2d, v20.4s, v21.s[1]
+  smlal v10.2d, v16.2s, v21.s[0]
+  ldr w6, [x1, #284]
+  smlal2 v10.2d, v16.4s, v22.s[3]
+  smlal v10.2d, v30.2s, v22.s[2]
+  ldr w20, [x1, #276]
+  smlal2 v10.2d, v30.4s, v22.s[1]
+  smull x15, w23, w6
+  ldr q19, [sp, #176]
+  ldr q23, [sp, #336]
+  smlal v10.2d, v19.2s, v22.s[0]
+  smaddl x15, w30, w20, x15
+  smlal2 v10.2d, v19.4s, v25.s[3]
+  smull x4, w30, w6
+  smlal v10.2d, v23.2s, v25.s[2]
+  ldr w14, [x1, #268]
+  smlal2 v10.2d, v23.4s, v25.s[1]
+  smaddl x4, w19, w20, x4
+  smlal v10.2d, v29.2s, v25.s[0]
+  smull x25, w19, w6
+  ldr q9, [x3, #16]
+  ldr q24, [sp, #272]
+  smlal2 v10.2d, v29.4s, v9.s[3]
+  smaddl x15, w19, w14, x15
+  ldr q26, [sp, #304]
+  smlal v10.2d, v24.2s, v9.s[2]
+  ldr w26, [sp, #320]
+  smlal2 v10.2d, v24.4s, v9.s[1]
+  ldr w22, [x1, #260]
+  smlal v10.2d, v26.2s, v9.s[0]
+  ldr w23, [sp, #624]
+  ldr q2, [sp, #704]
+  smlal v7.2d, v28.2s, v27.s[1]
+  smaddl x15, w26, w22, x15
+  smlal2 v7.2d, v28.4s, v27.s[0]
+  smaddl x4, w26, w14, x4
+  srsra v10.2d, v2.2d, #27
+  smaddl x25, w26, w20, x25
+  smlal v7.2d, v20.2s, v21.s[3]
+  smull x10, w26, w6
+  smlal2 v7.2d, v20.4s, v21.s[2]
+  ldr w30, [x1, #252]
+  smlal v7.2d, v16.2s, v21.s[1]
+  smaddl x4, w23, w22, x4
+  smlal2 v7.2d, v16.4s, v21.s[0]
+  smaddl x25, w23, w14, x25
+  smlal v7.2d, v30.2s, v22.s[3]
+  smaddl x15, w23, w30, x15
+  smlal2 v7.2d, v30.4s, v22.s[2]
+  smaddl x10, w23, w20, x10
+  smlal v7.2d, v19.2s, v22.s[1]
+  smull x19, w23, w6
+  smlal2 v7.2d, v19.4s, v22.s[0]
+  ldr w26, [x1, #244]
+  smlal v7.2d, v23.2s, v25.s[3]
+  smaddl x4, w12, w30, x4
+  smlal2 v7.2d, v23.4s, v25.s[2]
+  smaddl x25, w12, w22, x25
+  smlal v7.2d, v29.2s, v25.s[1]
+  smaddl x15, w12, w26, x15
+  smlal2 v7.2d, v29.4s, v25.s[0]
+  smaddl x10, w12, w14, x10
+  smlal v7.2d, v24.2s, v9.s[3]
+  smaddl x19, w12, w20, x19
+  smlal2 v7.2d, v24.4s, v9.s[2]
+  smull x23, w12, w6
+  smlal v7.2d, v26.2s, v9.s[1]
+  ldr w11, [x1, #236]
+  smlal2 v7.2d, v26.4s, v9.s[0]
+  smaddl x4, w16, w26, x4
+  smlal2 v6.2d, v28.4s, v27.s[1]
+  smaddl x25, w16, w30, x25
+  smlal v6.2d, v20.2s, v27.s[0]
+  smaddl x15, w16, w11, x15
+  smlal2 v6.2d, v20.4s, v21.s[3]
+  smaddl x10, w16, w22, x10
+  srsra v7.2d, v10.2d, #27
+  smaddl x19, w16, w14, x19
+  smlal v6.2d, v16.2s, v21.s[2]
+  smaddl x23, w16, w20, x23
+  smlal2 v6.2d, v16.4s, v21.s[1]
+  smaddl x15, w9, w24, x15
+  smlal v6.2d, v30.2s, v21.s[0]
+  smaddl x4, w9, w11, x4
+  uzp1 v2.4s, v10.4s, v7.4s
+  smaddl x25, w9, w26, x25
+  smlal2 v6.2d, v30.4s, v22.s[3]
+  smaddl x10, w9, w30, x10
+  shl v4.4s, v2.4s, #5
+  smaddl x19, w9, w22, x19
+  smlal v6.2d, v19.2s, v22.s[2]
+  smaddl x23, w9, w14, x23
+  sshr v17.4s, v4.4s, #5
+  ldr w12, [x1, #220]
+  smlal2 v6.2d, v19.4s, v22.s[1]
+  smaddl x4, w8, w24, x4
+  str q17, [x0, #0]
+  smlal v6.2d, v23.2s, v22.s[0]
+  smaddl x15, w8, w12, x15
+  smlal2 v6.2d, v23.4s, v25.s[3]
+  smaddl x25, w8, w11, x25
+  smlal v6.2d, v29.2s, v25.s[2]
+  smaddl x10, w8, w26, x10
+  smlal2 v6.2d, v29.4s, v25.s[1]
+  smaddl x19, w8, w30, x19
+  smlal v6.2d, v24.2s, v25.s[0]
+  smaddl x23, w8, w22, x23
+  smlal2 v6.2d, v24.4s, v9.s[3]
+  ldr w14, [sp, #656]
+  smlal v6.2d, v26.2s, v9.s[2]
+  ldr w20, [x1, #212]
+  smlal2 v6.2d, v26.4s, v9.s[1]
+  ldr w22, [x1, #204]
+  ldr q10, [sp, #368]
+  smlal v11.2d, v20.2s, v27.s[1]
+  smaddl x15, w14, w20, x15
+  smlal2 v11.2d, v20.4s, v27.s[0]
+  smaddl x4, w14, w12, x4
+  smlal v6.2d, v10.2s, v9.s[0]
+  smaddl x25, w14, w24, x25
+  smlal v11.2d, v16.2s, v21.s[3]
+  smaddl x10, w14, w11, x10
+  smlal2 v11.2d, v16.4s, v21.s[2]
+  smaddl x19, w14, w26, x19
+  smlal v11.2d, v30.2s, v21.s[1]
+  smaddl x23, w14, w30, x23
+  srsra v6.2d, v7.2d, #27
+  smaddl x15, w17, w22, x15
+  smlal2 v11.2d, v30.4s, v21.s[0]
+  smaddl x4, w17, w20, x4
+  smlal v11.2d, v19.2s, v22.s[3]
+  smaddl x25, w17, w12, x25
+  smlal2 v11.2d, v19.4s, v22.s[2]
+  smaddl x10, w17, w24, x10
+  smlal v11.2d, v23.2s, v22.s[1]
+  smaddl x19, w17, w11, x19
+  smlal2 v11.2d, v23.4s, v22.s[0]
+  smaddl x23, w17, w26, x23
+  smlal v11.2d, v29.2s, v25.s[3]
+  smaddl x15, w7, w5, x15
+  smlal2 v11.2d, v29.4s, v25.s[2]
+  smaddl x4, w7, w22, x4
+  smlal v11.2d, v24.2s, v25.s[1]
+  smaddl x25, w7, w20, x25
+  smlal2 v11.2d, v24.4s, v25.s[0]
+  smaddl x10, w7, w12, x10
+  smlal v11.2d, v26.2s, v9.s[3]
+  smaddl x19, w7, w24, x19
+  smlal2 v11.2d, v26.4s, v9.s[2]
+  smaddl x23, w7, w11, x23
+  smlal v11.2d, v10.2s, v9.s[1]
+  smaddl x15, w21, w13, x15
+  smlal2 v11.2d, v10.4s, v9.s[0]
+  smaddl x4, w21, w5, x4
+  smlal2 v8.2d, v20.4s, v27.s[1]
+  smaddl x25, w21, w22, x25
+  smlal v8.2d, v16.2s, v27.s[0]
+  smaddl x10, w21, w20, x10
+  smlal2 v8.2d, v16.4s, v21.s[3]
+  smaddl x19, w21, w12, x19
+  srsra v11.2d, v6.2d, #27
+  smaddl x23, w21, w24, x23
+  smlal v8.2d, v30.2s, v21.s[2]
+  smaddl x15, w27, w28, x15
+  smlal2 v8.2d, v30.4s, v21.s[1]
+  smaddl x4, w27, w13, x4
+  smlal v8.2d, v19.2s, v21.s[0]
+  smaddl x25, w27, w5, x25
+  uzp1 v2.4s, v6.4s, v11.4s
+  smaddl x10, w27, w22, x10
+  smlal2 v8.2d, v19.4s, v22.s[3]
+  smaddl x19, w27, w20, x19
+  shl v4.4s, v2.4s, #5
+  smaddl x23, w27, w12, x23
+  smlal v8.2d, v23.2s, v22.s[2]
+  ldp w24, w11, [x1, #168]
+  sshr v17.4s, v4.4s, #5
+  smlal2 v8.2d, v23.4s, v22.s[1]
+  str q17, [x0, #16]
+  sub w21, w24, w11
+  smlal v8.2d, v29.2s, v22.s[0]
+  smaddl x15, w21, w11, x15
+  smlal2 v8.2d, v29.4s, v25.s[3]
+  add w26, w21, w21
+  smlal v8.2d, v24.2s, v25.s[2]
+  smaddl x4, w26, w28, x4
+  smlal2 v8.2d, v24.4s, v25.s[1]
+  smaddl x25, w26, w13, x25
+  smlal v8.2d, v26.2s, v25.s[0]
+  smaddl x10, w26, w5, x10
+  smlal2 v8.2d, v26.4s, v9.s[3]
+  smaddl x19, w26, w22, x19
+  smlal v8.2d, v10.2s, v9.s[2]
+  smaddl x23, w26, w20, x23
+  smlal2 v8.2d, v10.4s, v9.s[1]
+  ldr w24, [x1, #176]
+  ldr q28, [sp, #384]
+  smlal v31.2d, v16.2s, v27.s[1]
+  sub w11, w24, w28
+  smlal2 v31.2d, v16.4s, v27.s[0]
+  smaddl x25, w11, w28, x25
+  smlal v8.2d, v28.2s, v9.s[0]
+  add w21, w11, w11
+  smlal v31.2d, v30.2s, v21.s[3]
+  smaddl x10, w21, w13, x10
+  smlal2 v31.2d, v30.4s, v21.s[2]
+  smaddl x19, w21, w5, x19
+  smlal v31.2d, v19.2s, v21.s[1]
+  smaddl x23, w21, w22, x23
+  srsra v8.2d, v11.2d, #27
+  ldr w24, [x1, #184]
+  smlal2 v31.2d, v19.4s, v21.s[0]
+  smlal v31.2d, v23.2s, v22.s[3]
+  smlal2 v31.2d, v23.4s, v22.s[2]
+  sub w28, w24, w13
+  smlal v31.2d, v29.2s, v22.s[1]
+  smaddl x19, w28, w13, x19
+  smlal2 v31.2d, v29.4s, v22.s[0]
+  add w11, w28, w28
+  smlal v31.2d, v24.2s, v25.s[3]
+  smaddl x23, w11, w5, x23
+  smlal2 v31.2d, v24.4s, v25.s[2]
+  smlal v31.2d, v26.2s, v25.s[1]
+  smlal2 v31.2d, v26.4s, v25.s[0]
+  smlal v31.2d, v10.2s, v9.s[3]
+  smlal2 v31.2d, v10.4s, v9.s[2]
+  smlal v31.2d, v28.2s, v9.s[1]
+  smlal2 v31.2d, v28.4s, v9.s[0]
+  dup v4.2d, x15
+  ldr q17, [x1, #48]
+  srsra v31.2d, v8.2d, #27
+  ldr q11, [sp, #720]
+  add v20.4s, v17.4s, v17.4s
+  uzp1 v7.4s, v8.4s, v31.4s
+  smlal2 v4.2d, v20.4s, v11.4s
+  shl v6.4s, v7.4s, #5
+  ldr q28, [x1, #64]
+  sshr v2.4s, v6.4s, #5
+  dup v8.2d, x4
+  str q2, [x0, #32]
+  add v9.4s, v28.4s, v28.4s
+  ldr q6, [sp, #736]
+  smlal v4.2d, v9.2s, v11.2s
+  ext v7.16b, v9.16b, v9.16b, #8
+  smlal2 v4.2d, v9.4s, v6.4s
+  smlal2 v8.2d, v7.4s, v11.4s
+  smlal v8.2d, v7.2s, v11.2s
+  dup v2.2d, x25
+  smlal v4.2d, v1.2s, v6.2s
+  smlal2 v2.2d, v9.4s, v11.4s
+  smlal2 v8.2d, v15.4s, v6.4s
+  smlal v2.2d, v1.2s, v11.2s
+  dup v17.2d, x10
+  smlal2 v4.2d, v1.4s, v18.4s
+  smlal2 v17.2d, v15.4s, v11.4s
+  smlal v8.2d, v15.2s, v6.2s
+  smlal2 v2.2d, v1.4s, v6.4s
+  smlal v17.2d, v15.2s, v11.2s
+  dup v20.2d, x19
+  smlal v4.2d, v0.2s, v18.2s
+  smlal2 v20.2d, v1.4s, v11.4s
+  smlal2 v8.2d, v13.4s, v18.4s
+  smlal v2.2d, v0.2s, v6.2s
+  smlal2 v17.2d, v13.4s, v6.4s
+  smlal v20.2d, v0.2s, v11.2s
+  dup v28.2d, x23
+  smlal2 v4.2d, v0.4s, v5.4s
+  smlal2 v28.2d, v13.4s, v11.4s
+  smlal v8.2d, v13.2s, v18.2s
+  smlal2 v2.2d, v0.4s, v18.4s
+  smlal v17.2d, v13.2s, v6.2s
+  smlal2 v20.2d, v0.4s, v6.4s
+  smlal v28.2d, v13.2s, v11.2s
+  smlal v4.2d, v12.2s, v5.2s
+  ext v7.16b, v12.16b, v12.16b, #8
+  smlal v2.2d, v12.2s, v18.2s
+  smlal2 v8.2d, v7.4s, v5.4s
+  smlal2 v17.2d, v7.4s, v18.4s
+  smlal v20.2d, v12.2s, v6.2s
+  smlal2 v28.2d, v7.4s, v6.4s
+  ldr q9, [sp, #576]
+  smlal v8.2d, v7.2s, v5.2s
+  smlal2 v2.2d, v12.4s, v5.4s
+  smlal2 v4.2d, v12.4s, v9.4s
+  smlal v17.2d, v7.2s, v18.2s
+  smlal2 v20.2d, v12.4s, v18.4s
+  smlal v28.2d, v7.2s, v6.2s
+  ldr q15, [x1, #128]
+  ldr q0, [sp, #608]
+  add v1.4s, v15.4s, v15.4s
+  ldr q15, [sp, #416]
+  smlal v4.2d, v1.2s, v9.2s
+  ext v13.16b, v1.16b, v1.16b, #8
+  smlal v2.2d, v1.2s, v5.2s
+  smlal2 v8.2d, v13.4s, v9.4s
+  smlal2 v17.2d, v13.4s, v5.4s
+  smlal v20.2d, v1.2s, v18.2s
+  smlal2 v28.2d, v13.4s, v18.4s
+  smlal2 v4.2d, v1.4s, v0.4s
+  smlal v8.2d, v13.2s, v9.2s
+  smlal2 v2.2d, v1.4s, v9.4s
+  smlal v17.2d, v13.2s, v5.2s
+  smlal2 v20.2d, v1.4s, v5.4s
+  smlal v28.2d, v13.2s, v18.2s
+  smlal v4.2d, v14.2s, v0.2s
+  smlal2 v8.2d, v3.4s, v0.4s
+  smlal v2.2d, v14.2s, v9.2s
+  smlal2 v17.2d, v3.4s, v9.4s
+  smlal v20.2d, v14.2s, v5.2s
+  smlal2 v28.2d, v3.4s, v5.4s
+  smlal2 v4.2d, v14.4s, v15.4s
+  smlal v8.2d, v3.2s, v0.2s
+  smlal2 v2.2d, v14.4s, v0.4s
+  smlal v17.2d, v3.2s, v9.2s
+  smlal2 v20.2d, v14.4s, v9.4s
+  smlal v28.2d, v3.2s, v5.2s
+  ldr q18, [x1, #160]
+  ldr q6, [sp, #400]
+  add v13.4s, v18.4s, v18.4s
+  ldr q5, [x1, #176]
+  smlal v4.2d, v13.2s, v15.2s
+  ext v1.16b, v13.16b, v13.16b, #8
+  smlal v2.2d, v13.2s, v0.2s
+  smlal2 v8.2d, v1.4s, v15.4s
+  smlal2 v17.2d, v1.4s, v0.4s
+  smlal v20.2d, v13.2s, v9.2s
+  smlal2 v28.2d, v1.4s, v9.4s
+  smlal2 v4.2d, v18.4s, v6.4s
+  smlal v8.2d, v1.2s, v15.2s
+  smlal2 v2.2d, v13.4s, v15.4s
+  smlal v17.2d, v1.2s, v0.2s
+  smlal2 v20.2d, v13.4s, v0.4s
+  smlal v28.2d, v1.2s, v9.2s
+  smlal v2.2d, v5.2s, v15.2s
+  add v3.4s, v5.4s, v5.4s
+  smlal2 v4.2d, v16.4s, v27.s[1]
+  ext v14.16b, v3.16b, v3.16b, #8
+  smlal v20.2d, v3.2s, v0.2s
+  smlal2 v17.2d, v14.4s, v15.4s
+  smlal2 v28.2d, v14.4s, v0.4s
+  smlal2 v20.2d, v5.4s, v15.4s
+  smlal v28.2d, v14.2s, v0.2s
+  smlal v4.2d, v30.2s, v27.s[0]
+  smlal2 v4.2d, v30.4s, v21.s[3]
+  smlal v4.2d, v19.2s, v21.s[2]
+  smlal2 v4.2d, v19.4s, v21.s[1]
+  smlal v4.2d, v23.2s, v21.s[0]
+  smlal2 v4.2d, v23.4s, v22.s[3]
+  smlal v4.2d, v29.2s, v22.s[2]
+  smlal2 v4.2d, v29.4s, v22.s[1]
+  smlal v4.2d, v24.2s, v22.s[0]
+  smlal2 v4.2d, v24.4s, v25.s[3]
+  smlal v4.2d, v26.2s, v25.s[2]
+  smlal2 v4.2d, v26.4s, v25.s[1]
+  smlal v4.2d, v10.2s, v25.s[0]
+  ldr q6, [x3, #16]
+  ldr q18, [sp, #384]
+  smlal2 v4.2d, v10.4s, v6.s[3]
+  ldr q5, [sp, #496]
+  smlal v4.2d, v18.2s, v6.s[2]
+  smlal2 v4.2d, v18.4s, v6.s[1]
+  smull x15, w16, w6
+  smlal v4.2d, v5.2s, v6.s[0]
+  ldr w24, [x1, #276]
+  smlal v8.2d, v30.2s, v27.s[1]
+  smlal2 v8.2d, v30.4s, v27.s[0]
+  smull x13, w9, w6
+  smlal v8.2d, v19.2s, v21.s[3]
+  smaddl x15, w9, w24, x15
+  srsra v4.2d, v31.2d, #27
+  ldr w4, [x1, #268]
+  smlal2 v8.2d, v19.4s, v21.s[2]
+  smaddl x13, w8, w24, x13
+  smlal v8.2d, v23.2s, v21.s[1]
+  smull x25, w8, w6
+  smlal2 v8.2d, v23.4s, v21.s[0]
+  smaddl x15, w8, w4, x15
+  smlal v8.2d, v29.2s, v22.s[3]
+  ldr w28, [x1, #260]
+  smlal2 v8.2d, v29.4s, v22.s[2]
+  smaddl x13, w14, w4, x13
+  smlal v8.2d, v24.2s, v22.s[1]
+  smaddl x25, w14, w24, x25
+  smlal2 v8.2d, v24.4s, v22.s[0]
+  smaddl x15, w14, w28, x15
+  smlal v8.2d, v26.2s, v25.s[3]
+  smull x10, w14, w6
+  smlal2 v8.2d, v26.4s, v25.s[2]
+  smaddl x15, w17, w30, x15
+  smlal v8.2d, v10.2s, v25.s[1]
+  smaddl x13, w17, w28, x13
+  smlal2 v8.2d, v10.4s, v25.s[0]
+  smaddl x25, w17, w4, x25
+  smlal v8.2d, v18.2s, v6.s[3]
+  smaddl x10, w17, w24, x10
+  smlal2 v8.2d, v18.4s, v6.s[2]
+  smull x19, w17, w6
+  smlal v8.2d, v5.2s, v6.s[1]
+  ldr w23, [x1, #244]
+  smlal2 v8.2d, v5.4s, v6.s[0]
+  smaddl x13, w7, w30, x13
+  smlal2 v2.2d, v30.4s, v27.s[1]
+  smaddl x25, w7, w28, x25
+  smlal v2.2d, v19.2s, v27.s[0]
+  smaddl x15, w7, w23, x15
+  smlal2 v2.2d, v19.4s, v21.s[3]
+  smaddl x10, w7, w4, x10
+  srsra v8.2d, v4.2d, #27
+  smaddl x19, w7, w24, x19
+  smlal v2.2d, v23.2s, v21.s[2]
+  smull x16, w7, w6
+  smlal2 v2.2d, v23.4s, v21.s[1]
+  ldr w9, [sp, #752]
+  smlal v2.2d, v29.2s, v21.s[0]
+  ldr w8, [x1, #236]
+  uzp1 v15.4s, v4.4s, v8.4s
+  smlal2 v2.2d, v29.4s, v22.s[3]
+  smaddl x13, w9, w23, x13
+  shl v16.4s, v15.4s, #5
+  smaddl x15, w9, w8, x15
+  smlal v2.2d, v24.2s, v22.s[2]
+  smaddl x25, w9, w30, x25
+  sshr v31.4s, v16.4s, #5
+  smaddl x10, w9, w28, x10
+  smlal2 v2.2d, v24.4s, v22.s[1]
+  smaddl x19, w9, w4, x19
+  str q31, [x0, #48]
+  smlal v2.2d, v26.2s, v22.s[0]
+  smaddl x16, w9, w24, x16
+  smlal2 v2.2d, v26.4s, v25.s[3]
+  ldr w14, [x1, #228]
+  smlal v2.2d, v10.2s, v25.s[2]
+  smaddl x13, w27, w8, x13
+  smlal2 v2.2d, v10.4s, v25.s[1]
+  smaddl x25, w27, w23, x25
+  smlal v2.2d, v18.2s, v25.s[0]
+  smaddl x15, w27, w14, x15
+  smlal2 v2.2d, v18.4s, v6.s[3]
+  smaddl x10, w27, w30, x10
+  smlal v2.2d, v5.2s, v6.s[2]
+  smaddl x19, w27, w28, x19
+  smlal2 v2.2d, v5.4s, v6.s[1]
+  smaddl x16, w27, w4, x16
+  ldr q4, [sp, #512]
+  smlal v17.2d, v19.2s, v27.s[1]
+  smaddl x15, w26, w12, x15
+  smlal2 v17.2d, v19.4s, v27.s[0]
+  smaddl x13, w26, w14, x13
+  smlal v2.2d, v4.2s, v6.s[0]
+  smaddl x25, w26, w8, x25
+  smlal v17.2d, v23.2s, v21.s[3]
+  smaddl x10, w26, w23, x10
+  smlal2 v17.2d, v23.4s, v21.s[2]
+  smaddl x19, w26, w30, x19
+  smlal v17.2d, v29.2s, v21.s[1]
+  smaddl x16, w26, w28, x16
+  srsra v2.2d, v8.2d, #27
+  smaddl x15, w21, w20, x15
+  smlal2 v17.2d, v29.4s, v21.s[0]
+  smaddl x13, w21, w12, x13
+  smlal v17.2d, v24.2s, v22.s[3]
+  smaddl x25, w21, w14, x25
+  smlal2 v17.2d, v24.4s, v22.s[2]
+  smaddl x10, w21, w8, x10
+  smlal v17.2d, v26.2s, v22.s[1]
+  smaddl x19, w21, w23, x19
+  smlal2 v17.2d, v26.4s, v22.s[0]
+  smaddl x16, w21, w30, x16
+  smlal v17.2d, v10.2s, v25.s[3]
+  smaddl x15, w11, w22, x15
+  smlal2 v17.2d, v10.4s, v25.s[2]
+  smaddl x13, w11, w20, x13
+  smlal v17.2d, v18.2s, v25.s[1]
+  smaddl x25, w11, w12, x25
+  smlal2 v17.2d, v18.4s, v25.s[0]
+  smaddl x10, w11, w14, x10
+  smlal v17.2d, v5.2s, v6.s[3]
+  smaddl x19, w11, w8, x19
+  smlal2 v17.2d, v5.4s, v6.s[2]
+  smaddl x16, w11, w23, x16
+  smlal v17.2d, v4.2s, v6.s[1]
+  ldr w17, [x1, #192]
+  smlal2 v17.2d, v4.4s, v6.s[0]
+  smlal2 v20.2d, v19.4s, v27.s[1]
+  smlal v20.2d, v23.2s, v27.s[0]
+  sub w7, w17, w5
+  smlal2 v20.2d, v23.4s, v21.s[3]
+  smaddl x15, w7, w5, x15
+  srsra v17.2d, v2.2d, #27
+  add w30, w7, w7
+  smlal v20.2d, v29.2s, v21.s[2]
+  smaddl x13, w30, w22, x13
+  smlal2 v20.2d, v29.4s, v21.s[1]
+  smaddl x25, w30, w20, x25
+  smlal v20.2d, v24.2s, v21.s[0]
+  smaddl x10, w30, w12, x10
+  uzp1 v15.4s, v2.4s, v17.4s
+  smaddl x19, w30, w14, x19
+  smlal2 v20.2d, v24.4s, v22.s[3]
+  smaddl x16, w30, w8, x16
+  shl v16.4s, v15.4s, #5
+  ldr w17, [x1, #200]
+  smlal v20.2d, v26.2s, v22.s[2]
+  sshr v31.4s, v16.4s, #5
+  smlal2 v20.2d, v26.4s, v22.s[1]
+  sub w5, w17, w22
+  str q31, [x0, #64]
+  add w7, w5, w5
+  smlal v20.2d, v10.2s, v22.s[0]
+  smaddl x25, w5, w22, x25
+  smlal2 v20.2d, v10.4s, v25.s[3]
+  smaddl x10, w7, w20, x10
+  smlal v20.2d, v18.2s, v25.s[2]
+  smaddl x19, w7, w12, x19
+  smlal2 v20.2d, v18.4s, v25.s[1]
+  smaddl x16, w7, w14, x16
+  smlal v20.2d, v5.2s, v25.s[0]
+  ldr w17, [x1, #208]
+  smlal2 v20.2d, v5.4s, v6.s[3]
+  smlal v20.2d, v4.2s, v6.s[2]
+  smlal2 v20.2d, v4.4s, v6.s[1]
+  sub w22, w17, w20
+  ldr q30, [sp, #544]
+  add w5, w22, w22
+  smlal v28.2d, v23.2s, v27.s[1]
+  smaddl x19, w22, w20, x19
+  smlal2 v28.2d, v23.4s, v27.s[0]
+  smaddl x16, w5, w12, x16
+  smlal v20.2d, v30.2s, v6.s[0]
+  smlal v28.2d, v29.2s, v21.s[3]
+  smlal2 v28.2d, v29.4s, v21.s[2]
+  smlal v28.2d, v24.2s, v21.s[1]
+  srsra v20.2d, v17.2d, #27
+  smlal2 v28.2d, v24.4s, v21.s[0]
+  smlal v28.2d, v26.2s, v22.s[3]
+  smlal2 v28.2d, v26.4s, v22.s[2]
+  smlal v28.2d, v10.2s, v22.s[1]
+  smlal2 v28.2d, v10.4s, v22.s[0]
+  smlal v28.2d, v18.2s, v25.s[3]
+  smlal2 v28.2d, v18.4s, v25.s[2]
+  smlal v28.2d, v5.2s, v25.s[1]
+  smlal2 v28.2d, v5.4s, v25.s[0]
+  smlal v28.2d, v4.2s, v6.s[3]
+  smlal2 v28.2d, v4.4s, v6.s[2]
+  smlal v28.2d, v30.2s, v6.s[1]
+  smlal2 v28.2d, v30.4s, v6.s[0]
+  dup v16.2d, x15
+  ldr q31, [x1, #96]
+  srsra v28.2d, v20.2d, #27
+  dup v17.2d, x13
+  add v19.4s, v31.4s, v31.4s
+  smlal2 v17.2d, v7.4s, v11.4s
+  str q28, [sp, #768]
+  uzp1 v8.4s, v20.4s, v28.4s
+  smlal2 v16.2d, v19.4s, v11.4s
+  shl v2.4s, v8.4s, #5
+  smlal v16.2d, v12.2s, v11.2s
+  sshr v15.4s, v2.4s, #5
+  ldr q20, [sp, #736]
+  str q15, [x0, #80]
+  smlal v17.2d, v7.2s, v11.2s
+  smlal2 v16.2d, v12.4s, v20.4s
+  dup v8.2d, x25
+  ldr q2, [x1, #128]
+  smlal2 v8.2d, v12.4s, v11.4s
+  dup v31.2d, x10
+  add v15.4s, v2.4s, v2.4s
+  ldr q28, [sp, #560]
+  smlal v16.2d, v15.2s, v20.2s
+  ext v19.16b, v15.16b, v15.16b, #8
+  smlal v8.2d, v15.2s, v11.2s
+  smlal2 v17.2d, v19.4s, v20.4s
+  smlal2 v31.2d, v19.4s, v11.4s
+  smlal2 v16.2d, v15.4s, v28.4s
+  smlal v17.2d, v19.2s, v20.2s
+  smlal2 v8.2d, v15.4s, v20.4s
+  smlal v31.2d, v19.2s, v11.2s
+  dup v7.2d, x19
+  ldr q12, [x1, #144]
+  smlal2 v7.2d, v15.4s, v11.4s
+  dup v6.2d, x16
+  add v2.4s, v12.4s, v12.4s
+  ldr q4, [sp, #592]
+  smlal v16.2d, v2.2s, v28.2s
+  ext v30.16b, v2.16b, v2.16b, #8
+  smlal v8.2d, v2.2s, v20.2s
+  smlal2 v17.2d, v30.4s, v28.4s
+  smlal2 v31.2d, v30.4s, v20.4s
+  smlal v7.2d, v2.2s, v11.2s
+  smlal2 v6.2d, v30.4s, v11.4s
+  smlal2 v16.2d, v2.4s, v4.4s
+  smlal v17.2d, v30.2s, v28.2s
+  smlal2 v8.2d, v2.4s, v28.4s
+  smlal v31.2d, v30.2s, v20.2s
+  smlal2 v7.2d, v2.4s, v20.4s
+  smlal v6.2d, v30.2s, v11.2s
+  smlal v16.2d, v13.2s, v4.2s
+  smlal2 v17.2d, v1.4s, v4.4s
+  smlal v8.2d, v13.2s, v28.2s
+  smlal2 v31.2d, v1.4s, v28.4s
+  smlal v7.2d, v13.2s, v20.2s
+  smlal2 v6.2d, v1.4s, v20.4s
+  smlal2 v16.2d, v13.4s, v9.4s
+  smlal v17.2d, v1.2s, v4.2s
+  smlal2 v8.2d, v13.4s, v4.4s
+  smlal v31.2d, v1.2s, v28.2s
+  smlal2 v7.2d, v13.4s, v28.4s
+  smlal v6.2d, v1.2s, v20.2s
+  smlal v16.2d, v3.2s, v9.2s
+  smlal2 v17.2d, v14.4s, v9.4s
+  smlal v8.2d, v3.2s, v4.2s
+  smlal2 v31.2d, v14.4s, v4.4s
+  smlal v7.2d, v3.2s, v28.2s
+  smlal2 v6.2d, v14.4s, v28.4s
+  smlal2 v16.2d, v3.4s, v0.4s
+  smlal v17.2d, v14.2s, v9.2s
+  smlal2 v8.2d, v3.4s, v9.4s
+  smlal v31.2d, v14.2s, v4.2s
+  smlal2 v7.2d, v3.4s, v4.4s
+  smlal v6.2d, v14.2s, v28.2s
+  ldp q19, q30, [x1, #192]
+  smlal v16.2d, v19.2s, v0.2s
+  add v15.4s, v19.4s, v19.4s
+  add v28.4s, v30.4s, v30.4s
+  ext v12.16b, v15.16b, v15.16b, #8
+  smlal v8.2d, v15.2s, v9.2s
+  smlal2 v17.2d, v12.4s, v0.4s
+  smlal2 v31.2d, v12.4s, v9.4s
+  smlal v7.2d, v15.2s, v4.2s
+  smlal2 v6.2d, v12.4s, v4.4s
+  smlal2 v8.2d, v19.4s, v0.4s
+  smlal v31.2d, v12.2s, v9.2s
+  smlal2 v7.2d, v15.4s, v9.4s
+  smlal v6.2d, v12.2s, v4.2s
+  smlal v7.2d, v30.2s, v9.2s
+  ext v14.16b, v28.16b, v28.16b, #8
+  smlal2 v16.2d, v23.4s, v27.s[1]
+  smlal2 v6.2d, v14.4s, v9.4s
+  smlal v16.2d, v29.2s, v27.s[0]
+  smlal2 v16.2d, v29.4s, v21.s[3]
+  smlal v16.2d, v24.2s, v21.s[2]
+  smlal2 v16.2d, v24.4s, v21.s[1]
+  smlal v16.2d, v26.2s, v21.s[0]
+  smlal2 v16.2d, v26.4s, v22.s[3]
+  smlal v16.2d, v10.2s, v22.s[2]
+  smlal2 v16.2d, v10.4s, v22.s[1]
+  smlal v16.2d, v18.2s, v22.s[0]
+  smlal2 v16.2d, v18.4s, v25.s[3]
+  smlal v16.2d, v5.2s, v25.s[2]
+  smlal2 v16.2d, v5.4s, v25.s[1]
+  ldr q0, [sp, #512]
+  ldr q19, [x3, #16]
+  smlal v16.2d, v0.2s, v25.s[0]
+  ldr q23, [sp, #544]
+  smlal2 v16.2d, v0.4s, v19.s[3]
+  ldr q30, [sp, #640]
+  smlal v16.2d, v23.2s, v19.s[2]
+  smlal2 v16.2d, v23.4s, v19.s[1]
+  smlal v16.2d, v30.2s, v19.s[0]
+  ldr q9, [sp, #768]
+  smlal v17.2d, v29.2s, v27.s[1]
+  smlal2 v17.2d, v29.4s, v27.s[0]
+  srsra v16.2d, v9.2d, #27
+  smlal v17.2d, v24.2s, v21.s[3]
+  smlal2 v17.2d, v24.4s, v21.s[2]
+  smlal v17.2d, v26.2s, v21.s[1]
+  smlal2 v17.2d, v26.4s, v21.s[0]
+  smlal v17.2d, v10.2s, v22.s[3]
+  smlal2 v17.2d, v10.4s, v22.s[2]
+  smlal v17.2d, v18.2s, v22.s[1]
+  smlal2 v17.2d, v18.4s, v22.s[0]
+  smlal v17.2d, v5.2s, v25.s[3]
+  smlal2 v17.2d, v5.4s, v25.s[2]
+  smlal v17.2d, v0.2s, v25.s[1]
+  smlal2 v17.2d, v0.4s, v25.s[0]
+  smull x15, w9, w6
+  smlal v17.2d, v23.2s, v19.s[3]
+  smaddl x15, w27, w24, x15
+  smlal2 v17.2d, v23.4s, v19.s[2]
+  smull x17, w27, w6
+  smlal v17.2d, v30.2s, v19.s[1]
+  smaddl x15, w26, w4, x15
+  smlal2 v17.2d, v30.4s, v19.s[0]
+  smaddl x17, w26, w24, x17
+  smlal2 v8.2d, v29.4s, v27.s[1]
+  smull x20, w26, w6
+  smlal v8.2d, v24.2s, v27.s[0]
+  smaddl x15, w21, w28, x15
+  smlal2 v8.2d, v24.4s, v21.s[3]
+  smaddl x17, w21, w4, x17
+  srsra v17.2d, v16.2d, #27
+  smaddl x20, w21, w24, x20
+  smlal v8.2d, v26.2s, v21.s[2]
+  smull x13, w21, w6
+  smlal2 v8.2d, v26.4s, v21.s[1]
+  ldr w25, [x1, #252]
+  smlal v8.2d, v10.2s, v21.s[0]
+  smaddl x17, w11, w28, x17
+  uzp1 v9.4s, v16.4s, v17.4s
+  smaddl x20, w11, w4, x20
+  smlal2 v8.2d, v10.4s, v22.s[3]
+  smaddl x15, w11, w25, x15
+  shl v14.4s, v9.4s, #5
+  smaddl x13, w11, w24, x13
+  smlal v8.2d, v18.2s, v22.s[2]
+  smull x22, w11, w6
+  sshr v28.4s, v14.4s, #5
+  smaddl x15, w30, w23, x15
+  smlal2 v8.2d, v18.4s, v22.s[1]
+  smaddl x17, w30, w25, x17
+  str q28, [x0, #96]
+  smlal v8.2d, v5.2s, v22.s[0]
+  smaddl x20, w30, w28, x20
+  smlal2 v8.2d, v5.4s, v25.s[3]
+  smaddl x13, w30, w4, x13
+  smlal v8.2d, v0.2s, v25.s[2]
+  smaddl x22, w30, w24, x22
+  smlal2 v8.2d, v0.4s, v25.s[1]
+  smull x10, w30, w6
+  smlal v8.2d, v23.2s, v25.s[0]
+  smaddl x15, w7, w8, x15
+  smlal2 v8.2d, v23.4s, v19.s[3]
+  smaddl x17, w7, w23, x17
+  smlal v8.2d, v30.2s, v19.s[2]
+  smaddl x20, w7, w25, x20
+  smlal2 v8.2d, v30.4s, v19.s[1]
+  smaddl x13, w7, w28, x13
+  ldr q16, [sp, #672]
+  smlal v31.2d, v24.2s, v27.s[1]
+  smaddl x22, w7, w4, x22
+  smlal2 v31.2d, v24.4s, v27.s[0]
+  smaddl x10, w7, w24, x10
+  smlal v8.2d, v16.2s, v19.s[0]
+  smaddl x15, w5, w14, x15
+  smlal v31.2d, v26.2s, v21.s[3]
+  smaddl x17, w5, w8, x17
+  smlal2 v31.2d, v26.4s, v21.s[2]
+  smaddl x20, w5, w23, x20
+  smlal v31.2d, v10.2s, v21.s[1]
+  smaddl x13, w5, w25, x13
+  srsra v8.2d, v17.2d, #27
+  smaddl x22, w5, w28, x22
+  smlal2 v31.2d, v10.4s, v21.s[0]
+  smaddl x10, w5, w4, x10
+  smlal v31.2d, v18.2s, v22.s[3]
+  ldr w19, [x1, #216]
+  smlal2 v31.2d, v18.4s, v22.s[2]
+  smlal v31.2d, v5.2s, v22.s[1]
+  smlal2 v31.2d, v5.4s, v22.s[0]
+  sub w16, w19, w12
+  smlal v31.2d, v0.2s, v25.s[3]
+  smaddl x15, w16, w12, x15
+  smlal2 v31.2d, v0.4s, v25.s[2]
+  add w9, w16, w16
+  smlal v31.2d, v23.2s, v25.s[1]
+  smaddl x17, w9, w14, x17
+  smlal2 v31.2d, v23.4s, v25.s[0]
+  smaddl x20, w9, w8, x20
+  smlal v31.2d, v30.2s, v19.s[3]
+  smaddl x13, w9, w23, x13
+  smlal2 v31.2d, v30.4s, v19.s[2]
+  smaddl x22, w9, w25, x22
+  smlal v31.2d, v16.2s, v19.s[1]
+  smaddl x10, w9, w28, x10
+  smlal2 v31.2d, v16.4s, v19.s[0]
+  ldr w27, [x1, #224]
+  smlal2 v7.2d, v24.4s, v27.s[1]
+  smlal v7.2d, v26.2s, v27.s[0]
+  smlal2 v7.2d, v26.4s, v21.s[3]
+  sub w26, w27, w14
+  srsra v31.2d, v8.2d, #27
+  smaddl x20, w26, w14, x20
+  smlal v7.2d, v10.2s, v21.s[2]
+  add w21, w26, w26
+  smlal2 v7.2d, v10.4s, v21.s[1]
+  smaddl x13, w21, w8, x13
+  smlal v7.2d, v18.2s, v21.s[0]
+  smaddl x22, w21, w23, x22
+  uzp1 v9.4s, v8.4s, v31.4s
+  smaddl x10, w21, w25, x10
+  smlal2 v7.2d, v18.4s, v22.s[3]
+  ldr w11, [x1, #232]
+  shl v14.4s, v9.4s, #5
+  smlal v7.2d, v5.2s, v22.s[2]
+  sshr v28.4s, v14.4s, #5
+  sub w30, w11, w8
+  smlal2 v7.2d, v5.4s, v22.s[1]
+  smaddl x22, w30, w8, x22
+  str q28, [x0, #112]
+  add w19, w30, w30
+  smlal v7.2d, v0.2s, v22.s[0]
+  smaddl x10, w19, w23, x10
+  smlal2 v7.2d, v0.4s, v25.s[3]
+  smlal v7.2d, v23.2s, v25.s[2]
+  smlal2 v7.2d, v23.4s, v25.s[1]
+  smlal v7.2d, v30.2s, v25.s[0]
+  smlal2 v7.2d, v30.4s, v19.s[3]
+  smlal v7.2d, v16.2s, v19.s[2]
+  smlal2 v7.2d, v16.4s, v19.s[1]
+  ldr q29, [sp, #688]
+  smlal v6.2d, v26.2s, v27.s[1]
+  smlal2 v6.2d, v26.4s, v27.s[0]
+  smlal v7.2d, v29.2s, v19.s[0]
+  smlal v6.2d, v10.2s, v21.s[3]
+  smlal2 v6.2d, v10.4s, v21.s[2]
+  smlal v6.2d, v18.2s, v21.s[1]
+  srsra v7.2d, v31.2d, #27
+  smlal2 v6.2d, v18.4s, v21.s[0]
+  smlal v6.2d, v5.2s, v22.s[3]
+  smlal2 v6.2d, v5.4s, v22.s[2]
+  smlal v6.2d, v0.2s, v22.s[1]
+  smlal2 v6.2d, v0.4s, v22.s[0]
+  smlal v6.2d, v23.2s, v25.s[3]
+  smlal2 v6.2d, v23.4s, v25.s[2]
+  smlal v6.2d, v30.2s, v25.s[1]
+  smlal2 v6.2d, v30.4s, v25.s[0]
+  smlal v6.2d, v16.2s, v19.s[3]
+  smlal2 v6.2d, v16.4s, v19.s[2]
+  smlal v6.2d, v29.2s, v19.s[1]
+  smlal2 v6.2d, v29.4s, v19.s[0]
+  dup v14.2d, x15
+  dup v28.2d, x17
+  smlal2 v14.2d, v2.4s, v11.4s
+  srsra v6.2d, v7.2d, #27
+  smlal v14.2d, v13.2s, v11.2s
+  smlal2 v28.2d, v1.4s, v11.4s
+  smlal2 v14.2d, v13.4s, v20.4s
+  uzp1 v17.4s, v7.4s, v6.4s
+  smlal v28.2d, v1.2s, v11.2s
+  shl v8.4s, v17.4s, #5
+  dup v24.2d, x20
+  sshr v9.4s, v8.4s, #5
+  smlal2 v24.2d, v13.4s, v11.4s
+  str q9, [x0, #128]
+  smlal v14.2d, v3.2s, v20.2s
+  ext v31.16b, v3.16b, v3.16b, #8
+  smlal v24.2d, v3.2s, v11.2s
+  smlal2 v28.2d, v31.4s, v20.4s
+  dup v7.2d, x13
+  ldr q17, [sp, #560]
+  smlal2 v7.2d, v31.4s, v11.4s
+  smlal v28.2d, v31.2s, v20.2s
+  smlal2 v14.2d, v3.4s, v17.4s
+  smlal2 v24.2d, v3.4s, v20.4s
+  smlal v7.2d, v31.2s, v11.2s
+  dup v8.2d, x22
+  smlal v14.2d, v15.2s, v17.2s
+  smlal2 v8.2d, v3.4s, v11.4s
+  smlal2 v28.2d, v12.4s, v17.4s
+  smlal v24.2d, v15.2s, v20.2s
+  smlal2 v7.2d, v12.4s, v20.4s
+  smlal v8.2d, v15.2s, v11.2s
+  dup v9.2d, x10
+  smlal2 v14.2d, v15.4s, v4.4s
+  smlal2 v9.2d, v12.4s, v11.4s
+  smlal v28.2d, v12.2s, v17.2s
+  smlal2 v24.2d, v15.4s, v17.4s
+  smlal v7.2d, v12.2s, v20.2s
+  smlal2 v8.2d, v15.4s, v20.4s
+  smlal v9.2d, v12.2s, v11.2s
+  ldr q2, [x1, #208]
+  ldr q31, [sp, #576]
+  add v1.4s, v2.4s, v2.4s
+  ldr q3, [x1, #224]
+  smlal v14.2d, v1.2s, v4.2s
+  ext v13.16b, v1.16b, v1.16b, #8
+  smlal v24.2d, v1.2s, v17.2s
+  smlal2 v28.2d, v13.4s, v4.4s
+  smlal2 v7.2d, v13.4s, v17.4s
+  smlal v8.2d, v1.2s, v20.2s
+  smlal2 v9.2d, v13.4s, v20.4s
+  smlal2 v14.2d, v2.4s, v31.4s
+  smlal v28.2d, v13.2s, v4.2s
+  smlal2 v24.2d, v1.4s, v4.4s
+  smlal v7.2d, v13.2s, v17.2s
+  smlal2 v8.2d, v1.4s, v17.4s
+  smlal v9.2d, v13.2s, v20.2s
+  smlal v24.2d, v3.2s, v4.2s
+  add v12.4s, v3.4s, v3.4s
+  smlal2 v14.2d, v26.4s, v27.s[1]
+  ext v15.16b, v12.16b, v12.16b, #8
+  smlal v8.2d, v12.2s, v17.2s
+  smlal2 v7.2d, v15.4s, v4.4s
+  smlal2 v9.2d, v15.4s, v17.4s
+  smlal2 v8.2d, v3.4s, v4.4s
+  smlal v9.2d, v15.2s, v17.2s
+  smlal v14.2d, v10.2s, v27.s[0]
+  smlal2 v14.2d, v10.4s, v21.s[3]
+  smlal v14.2d, v18.2s, v21.s[2]
+  smlal2 v14.2d, v18.4s, v21.s[1]
+  smlal v14.2d, v5.2s, v21.s[0]
+  smlal2 v14.2d, v5.4s, v22.s[3]
+  smlal v14.2d, v0.2s, v22.s[2]
+  smlal2 v14.2d, v0.4s, v22.s[1]
+  smlal v14.2d, v23.2s, v22.s[0]
+  smlal2 v14.2d, v23.4s, v25.s[3]
+  smlal v14.2d, v30.2s, v25.s[2]
+  smlal2 v14.2d, v30.4s, v25.s[1]
+  smlal v14.2d, v16.2s, v25.s[0]
+  smlal2 v14.2d, v16.4s, v19.s[3]
+  smlal v14.2d, v29.2s, v19.s[2]
+  smlal2 v14.2d, v29.4s, v19.s[1]
+  smlal v28.2d, v10.2s, v27.s[1]
+  smlal2 v28.2d, v10.4s, v27.s[0]
+  smlal v28.2d, v18.2s, v21.s[3]
+  srsra v14.2d, v6.2d, #27
+  smlal2 v28.2d, v18.4s, v21.s[2]
+  smlal v28.2d, v5.2s, v21.s[1]
+  smlal2 v28.2d, v5.4s, v21.s[0]
+  smlal v28.2d, v0.2s, v22.s[3]
+  smlal2 v28.2d, v0.4s, v22.s[2]
+  smlal v28.2d, v23.2s, v22.s[1]
+  smlal2 v28.2d, v23.4s, v22.s[0]
+  smull x12, w7, w6
+  smlal v28.2d, v30.2s, v25.s[3]
+  smaddl x12, w5, w24, x12
+  smlal2 v28.2d, v30.4s, v25.s[2]
+  smull x16, w5, w6
+  smlal v28.2d, v16.2s, v25.s[1]
+  smaddl x12, w9, w4, x12
+  smlal2 v28.2d, v16.4s, v25.s[0]
+  smaddl x16, w9, w24, x16
+  smlal v28.2d, v29.2s, v19.s[3]
+  smull x27, w9, w6
+  smlal2 v28.2d, v29.4s, v19.s[2]
+  smaddl x12, w21, w28, x12
+  smlal2 v24.2d, v10.4s, v27.s[1]
+  smaddl x16, w21, w4, x16
+  smlal v24.2d, v18.2s, v27.s[0]
+  smaddl x27, w21, w24, x27
+  smlal2 v24.2d, v18.4s, v21.s[3]
+  smull x14, w21, w6
+  srsra v28.2d, v14.2d, #27
+  smaddl x12, w19, w25, x12
+  smlal v24.2d, v5.2s, v21.s[2]
+  smaddl x16, w19, w28, x16
+  smlal2 v24.2d, v5.4s, v21.s[1]
+  smaddl x27, w19, w4, x27
+  smlal v24.2d, v0.2s, v21.s[0]
+  smaddl x14, w19, w24, x14
+  uzp1 v2.4s, v14.4s, v28.4s
+  smull x26, w19, w6
+  smlal2 v24.2d, v0.4s, v22.s[3]
+  ldr w15, [x1, #240]
+  shl v31.4s, v2.4s, #5
+  smlal v24.2d, v23.2s, v22.s[2]
+  sshr v3.4s, v31.4s, #5
+  sub w11, w15, w23
+  smlal2 v24.2d, v23.4s, v22.s[1]
+  smaddl x12, w11, w23, x12
+  str q3, [x0, #144]
+  add w8, w11, w11
+  smlal v24.2d, v30.2s, v22.s[0]
+  smaddl x16, w8, w25, x16
+  smlal2 v24.2d, v30.4s, v25.s[3]
+  smaddl x27, w8, w28, x27
+  smlal v24.2d, v16.2s, v25.s[2]
+  smaddl x14, w8, w4, x14
+  smlal2 v24.2d, v16.4s, v25.s[1]
+  smaddl x26, w8, w24, x26
+  smlal v24.2d, v29.2s, v25.s[0]
+  smull x17, w8, w6
+  smlal2 v24.2d, v29.4s, v19.s[3]
+  ldr w20, [x1, #248]
+  smlal v7.2d, v18.2s, v27.s[1]
+  smlal2 v7.2d, v18.4s, v27.s[0]
+  smlal v7.2d, v5.2s, v21.s[3]
+  sub w30, w20, w25
+  srsra v24.2d, v28.2d, #27
+  smaddl x27, w30, w25, x27
+  smlal2 v7.2d, v5.4s, v21.s[2]
+  add w13, w30, w30
+  smlal v7.2d, v0.2s, v21.s[1]
+  smaddl x14, w13, w28, x14
+  smlal2 v7.2d, v0.4s, v21.s[0]
+  smaddl x26, w13, w4, x26
+  smlal v7.2d, v23.2s, v22.s[3]
+  smaddl x17, w13, w24, x17
+  smlal2 v7.2d, v23.4s, v22.s[2]
+  ldr w22, [x1, #256]
+  smlal v7.2d, v30.2s, v22.s[1]
+  smlal2 v7.2d, v30.4s, v22.s[0]
+  smlal v7.2d, v16.2s, v25.s[3]
+  sub w10, w22, w28
+  smlal2 v7.2d, v16.4s, v25.s[2]
+  smaddl x26, w10, w28, x26
+  smlal v7.2d, v29.2s, v25.s[1]
+  smlal2 v7.2d, v29.4s, v25.s[0]
+  add w7, w10, w10
+  smlal2 v8.2d, v18.4s, v27.s[1]
+  smaddl x17, w7, w4, x17
+  smlal v8.2d, v5.2s, v27.s[0]
+  smlal2 v8.2d, v5.4s, v21.s[3]
+  srsra v7.2d, v24.2d, #27
+  smlal v8.2d, v0.2s, v21.s[2]
+  smlal2 v8.2d, v0.4s, v21.s[1]
+  smlal v8.2d, v23.2s, v21.s[0]
+  uzp1 v4.4s, v24.4s, v7.4s
+  smlal2 v8.2d, v23.4s, v22.s[3]
+  shl v26.4s, v4.4s, #5
+  smlal v8.2d, v30.2s, v22.s[2]
+  sshr v6.4s, v26.4s, #5
+  smlal2 v8.2d, v30.4s, v22.s[1]
+  str q6, [x0, #160]
+  smlal v8.2d, v16.2s, v22.s[0]
+  smlal2 v8.2d, v16.4s, v25.s[3]
+  smlal v8.2d, v29.2s, v25.s[2]
+  smlal2 v8.2d, v29.4s, v25.s[1]
+  smlal v9.2d, v5.2s, v27.s[1]
+  smlal2 v9.2d, v5.4s, v27.s[0]
+  smlal v9.2d, v0.2s, v21.s[3]
+  srsra v8.2d, v7.2d, #27
+  smlal2 v9.2d, v0.4s, v21.s[2]
+  smlal v9.2d, v23.2s, v21.s[1]
+  smlal2 v9.2d, v23.4s, v21.s[0]
+  smlal v9.2d, v30.2s, v22.s[3]
+  smlal2 v9.2d, v30.4s, v22.s[2]
+  smlal v9.2d, v16.2s, v22.s[1]
+  smlal2 v9.2d, v16.4s, v22.s[0]
+  smlal v9.2d, v29.2s, v25.s[3]
+  smlal2 v9.2d, v29.4s, v25.s[2]
+  dup v3.2d, x12
+  ldr q10, [x1, #192]
+  srsra v9.2d, v8.2d, #27
+  dup v28.2d, x16
+  add v19.4s, v10.4s, v10.4s
+  smlal2 v28.2d, v13.4s, v11.4s
+  uzp1 v14.4s, v8.4s, v9.4s
+  smlal2 v3.2d, v19.4s, v11.4s
+  shl v2.4s, v14.4s, #5
+  smlal v3.2d, v1.2s, v11.2s
+  sshr v31.4s, v2.4s, #5
+  smlal2 v3.2d, v1.4s, v20.4s
+  str q31, [x0, #176]
+  smlal v28.2d, v13.2s, v11.2s
+  dup v24.2d, x27
+  smlal v3.2d, v12.2s, v20.2s
+  smlal2 v24.2d, v1.4s, v11.4s
+  smlal2 v28.2d, v15.4s, v20.4s
+  smlal v24.2d, v12.2s, v11.2s
+  dup v4.2d, x14
+  smlal2 v3.2d, v12.4s, v17.4s
+  smlal2 v4.2d, v15.4s, v11.4s
+  smlal v28.2d, v15.2s, v20.2s
+  smlal2 v24.2d, v12.4s, v20.4s
+  smlal v4.2d, v15.2s, v11.2s
+  dup v26.2d, x26
+  ldr q6, [x1, #240]
+  smlal2 v26.2d, v12.4s, v11.4s
+  dup v8.2d, x17
+  smlal v3.2d, v6.2s, v17.2s
+  add v18.4s, v6.4s, v6.4s
+  ldr q14, [x1, #256]
+  ext v7.16b, v18.16b, v18.16b, #8
+  smlal v24.2d, v18.2s, v20.2s
+  smlal2 v28.2d, v7.4s, v17.4s
+  smlal2 v4.2d, v7.4s, v20.4s
+  smlal v26.2d, v18.2s, v11.2s
+  smlal2 v8.2d, v7.4s, v11.4s
+  smlal2 v24.2d, v6.4s, v17.4s
+  smlal v4.2d, v7.2s, v20.2s
+  smlal2 v26.2d, v18.4s, v20.4s
+  smlal v8.2d, v7.2s, v11.2s
+  smlal v26.2d, v14.2s, v20.2s
+  add v2.4s, v14.4s, v14.4s
+  smlal2 v3.2d, v5.4s, v27.s[1]
+  ext v31.16b, v2.16b, v2.16b, #8
+  smlal v3.2d, v0.2s, v27.s[0]
+  smlal2 v8.2d, v31.4s, v20.4s
+  smlal2 v3.2d, v0.4s, v21.s[3]
+  smull x5, w13, w6
+  smlal v3.2d, v23.2s, v21.s[2]
+  smaddl x5, w7, w24, x5
+  smlal2 v3.2d, v23.4s, v21.s[1]
+  smull x9, w7, w6
+  smlal v3.2d, v30.2s, v21.s[0]
+  ldr w21, [x1, #264]
+  smlal2 v3.2d, v30.4s, v22.s[3]
+  smlal v3.2d, v16.2s, v22.s[2]
+  smlal2 v3.2d, v16.4s, v22.s[1]
+  sub w19, w21, w4
+  smlal v3.2d, v29.2s, v22.s[0]
+  smaddl x5, w19, w4, x5
+  smlal2 v3.2d, v29.4s, v25.s[3]
+  add w15, w19, w19
+  smlal v28.2d, v0.2s, v27.s[1]
+  smaddl x9, w15, w24, x9
+  smlal2 v28.2d, v0.4s, v27.s[0]
+  smull x23, w15, w6
+  smlal v28.2d, v23.2s, v21.s[3]
+  ldr w11, [x1, #272]
+  srsra v3.2d, v9.2d, #27
+  smlal2 v28.2d, v23.4s, v21.s[2]
+  smlal v28.2d, v30.2s, v21.s[1]
+  sub w8, w11, w24
+  smlal2 v28.2d, v30.4s, v21.s[0]
+  smaddl x23, w8, w24, x23
+  smlal v28.2d, v16.2s, v22.s[3]
+  add w20, w8, w8
+  smlal2 v28.2d, v16.4s, v22.s[2]
+  smull x25, w20, w6
+  smlal v28.2d, v29.2s, v22.s[1]
+  ldr w30, [x1, #280]
+  smlal2 v28.2d, v29.4s, v22.s[0]
+  smlal2 v24.2d, v0.4s, v27.s[1]
+  smlal v24.2d, v23.2s, v27.s[0]
+  sub w12, w30, w6
+  smlal2 v24.2d, v23.4s, v21.s[3]
+  smull x22, w12, w6
+  srsra v28.2d, v3.2d, #27
+  smlal v24.2d, v30.2s, v21.s[2]
+  smlal2 v24.2d, v30.4s, v21.s[1]
+  smlal v24.2d, v16.2s, v21.s[0]
+  uzp1 v19.4s, v3.4s, v28.4s
+  smlal2 v24.2d, v16.4s, v22.s[3]
+  shl v10.4s, v19.4s, #5
+  smlal v24.2d, v29.2s, v22.s[2]
+  sshr v13.4s, v10.4s, #5
+  smlal2 v24.2d, v29.4s, v22.s[1]
+  str q13, [x0, #192]
+  smlal v4.2d, v23.2s, v27.s[1]
+  smlal2 v4.2d, v23.4s, v27.s[0]
+  srsra v24.2d, v28.2d, #27
+  smlal v4.2d, v30.2s, v21.s[3]
+  smlal2 v4.2d, v30.4s, v21.s[2]
+  smlal v4.2d, v16.2s, v21.s[1]
+  smlal2 v4.2d, v16.4s, v21.s[0]
+  smlal v4.2d, v29.2s, v22.s[3]
+  smlal2 v4.2d, v29.4s, v22.s[2]
+  smlal2 v26.2d, v23.4s, v27.s[1]
+  smlal v26.2d, v30.2s, v27.s[0]
+  smlal2 v26.2d, v30.4s, v21.s[3]
+  srsra v4.2d, v24.2d, #27
+  smlal v26.2d, v16.2s, v21.s[2]
+  smlal2 v26.2d, v16.4s, v21.s[1]
+  smlal v26.2d, v29.2s, v21.s[0]
+  uzp1 v1.4s, v24.4s, v4.4s
+  smlal2 v26.2d, v29.4s, v22.s[3]
+  shl v15.4s, v1.4s, #5
+  smlal v8.2d, v30.2s, v27.s[1]
+  sshr v12.4s, v15.4s, #5
+  srsra v26.2d, v4.2d, #27
+  str q12, [x0, #208]
+  smlal2 v8.2d, v30.4s, v27.s[0]
+  smlal v8.2d, v16.2s, v21.s[3]
+  smlal2 v8.2d, v16.4s, v21.s[2]
+  smlal v8.2d, v29.2s, v21.s[1]
+  smlal2 v8.2d, v29.4s, v21.s[0]
+  dup v5.2d, x5
+  dup v25.2d, x9
+  smlal2 v5.2d, v18.4s, v11.4s
+  srsra v8.2d, v26.2d, #27
+  smlal v5.2d, v2.2s, v11.2s
+  smlal2 v25.2d, v31.4s, v11.4s
+  smlal2 v5.2d, v14.4s, v20.4s
+  uzp1 v6.4s, v26.4s, v8.4s
+  smlal v25.2d, v31.2s, v11.2s
+  shl v17.4s, v6.4s, #5
+  dup v9.2d, x23
+  sshr v7.4s, v17.4s, #5
+  ldp x19, x20, [sp, #64]
+  smlal2 v9.2d, v2.4s, v11.4s
+  ldp x23, x24, [sp, #96]
+  str q7, [x0, #224]
+  ldr q3, [x1, #272]
+  dup v19.2d, x25
+  ldp x25, x26, [sp, #112]
+  dup v0.2d, x22
+  ldp x21, x22, [sp, #80]
+  smlal v9.2d, v3.2s, v11.2s
+  ldp x27, x28, [sp, #128]
+  add v10.4s, v3.4s, v3.4s
+  ldr x30, [sp, #144]
+  smlal2 v0.2d, v3.4s, v11.4s
+  ext v13.16b, v10.16b, v10.16b, #8
+  smlal2 v5.2d, v30.4s, v27.s[1]
+  smlal2 v19.2d, v13.4s, v11.4s
+  ldp d10, d11, [sp, #16]
+  smlal v5.2d, v16.2s, v27.s[0]
+  smlal2 v5.2d, v16.4s, v21.s[3]
+  smlal v5.2d, v29.2s, v21.s[2]
+  smlal2 v5.2d, v29.4s, v21.s[1]
+  smlal v25.2d, v16.2s, v27.s[1]
+  smlal2 v25.2d, v16.4s, v27.s[0]
+  smlal v25.2d, v29.2s, v21.s[3]
+  srsra v5.2d, v8.2d, #27
+  smlal2 v25.2d, v29.4s, v21.s[2]
+  smlal2 v9.2d, v16.4s, v27.s[1]
+  smlal v9.2d, v29.2s, v27.s[0]
+  smlal2 v9.2d, v29.4s, v21.s[3]
+  srsra v25.2d, v5.2d, #27
+  smlal v19.2d, v29.2s, v27.s[1]
+  smlal2 v19.2d, v29.4s, v27.s[0]
+  smlal2 v0.2d, v29.4s, v27.s[1]
+  uzp1 v28.4s, v5.4s, v25.4s
+  srsra v9.2d, v25.2d, #27
+  shl v24.4s, v28.4s, #5
+  sshr v1.4s, v24.4s, #5
+  srsra v19.2d, v9.2d, #27
+  str q1, [x0, #240]
+  uzp1 v15.4s, v9.4s, v19.4s
+  ldp d8, d9, [sp, #0]
+  srsra v0.2d, v19.2d, #27
+  shl v12.4s, v15.4s, #5
+  ldp d14, d15, [sp, #48]
+  sshr v23.4s, v12.4s, #5
+  ldp d12, d13, [sp, #32]
+  srshr v22.2d, v0.2d, #27
+  str q23, [x0, #256]
+  uzp1 v4.4s, v0.4s, v22.4s
+  shl v26.4s, v4.4s, #5
+  sshr v6.4s, v26.4s, #5
+  str q6, [x0, #272]
+  add sp, sp, #784
+  ret
+  .size p964_routine_sqr, . - p964_routine_sqr
+
 /* mul(out, a, b): out = a*b/R mod p at magnitude 1, for magnitudes of at most 4 and a product of 8. */
   .balign 16
 .Lmul_table:
@@ -4876,2752 +7622,6 @@ p964_routine_mul:
   add sp, sp, #1088
   ret
   .size p964_routine_mul, . - p964_routine_mul
-
-/* sqr(out, a): out = a*a/R mod p at magnitude 1, for a magnitude of at most 2. */
-  .balign 16
-.Lsqr_table:
-  .word -1, 1, -1, 1
-  .word -48991405, 54355699, 54061748, 42898263
-  .word -39152150, -12637320, -38972798, 19391858
-  .word -48599380, -40752997, -6009669, -51690172
-  .word -61590805, -43352538, 164425, 13233986
-  .word -141041, 275886, 0, 0
-  .global p964_routine_sqr
-  .type p964_routine_sqr, %function
-p964_routine_sqr:
-  sub sp, sp, #784
-  adr x3, .Lsqr_table
-  ldp q0, q2, [x1, #0]
-  rev64 v1.4s, v0.4s
-  stp d8, d9, [sp, #0]
-  ldr q4, [x1, #32]
-  rev64 v3.4s, v2.4s
-  stp d10, d11, [sp, #16]
-  ldr q6, [x3, #0]
-  rev64 v5.4s, v4.4s
-  stp d12, d13, [sp, #32]
-  stp d14, d15, [sp, #48]
-  mla v0.4s, v1.4s, v6.4s
-  stp x19, x20, [sp, #64]
-  mla v2.4s, v3.4s, v6.4s
-  stp x21, x22, [sp, #80]
-  mla v4.4s, v5.4s, v6.4s
-  stp x23, x24, [sp, #96]
-  ldr q16, [x1, #0]
-  stp x25, x26, [sp, #112]
-  stp x27, x28, [sp, #128]
-  add v18.4s, v16.4s, v16.4s
-  str x30, [sp, #144]
-  ldp w4, w5, [x1, #0]
-  ext v19.16b, v18.16b, v18.16b, #8
-  ldr w9, [x1, #12]
-  ldr q21, [x1, #48]
-  sub w6, w4, w5
-  smull x7, w6, w5
-  add w8, w6, w6
-  smull x10, w8, w9
-  ldr w11, [x1, #20]
-  rev64 v22.4s, v21.4s
-  ldr w13, [x1, #28]
-  dup v7.2d, x7
-  ldr w15, [x1, #36]
-  dup v17.2d, x10
-  smull x12, w8, w11
-  smlal v7.2d, v16.2s, v0.2s
-  smull x14, w8, w13
-  smlal2 v17.2d, v19.4s, v0.4s
-  smull x16, w8, w15
-  ldr q25, [x1, #64]
-  ldr w17, [x1, #44]
-  ldr w20, [x1, #8]
-  rev64 v26.4s, v25.4s
-  ldr w23, [x1, #16]
-  ldr w26, [x1, #52]
-  sub w21, w20, w9
-  smull x19, w8, w17
-  smaddl x12, w21, w9, x12
-  ldr q28, [x1, #80]
-  add w22, w21, w21
-  smaddl x14, w22, w11, x14
-  sub w24, w23, w11
-  dup v20.2d, x12
-  smaddl x16, w22, w13, x16
-  rev64 v29.4s, v28.4s
-  smaddl x19, w22, w15, x19
-  smlal v20.2d, v18.2s, v2.2s
-  smaddl x16, w24, w11, x16
-  dup v23.2d, x14
-  add w25, w24, w24
-  smlal2 v20.2d, v16.4s, v0.4s
-  str w25, [sp, #432]
-  smlal2 v23.2d, v19.4s, v2.4s
-  smaddl x19, w25, w13, x19
-  dup v24.2d, x16
-  smull x27, w8, w26
-  smlal v23.2d, v19.2s, v2.2s
-  ldr w28, [x1, #60]
-  smlal v24.2d, v18.2s, v4.2s
-  ldr w4, [x1, #68]
-  dup v27.2d, x19
-  ldr w6, [x1, #76]
-  smlal2 v24.2d, v18.4s, v2.4s
-  smull x30, w8, w28
-  smlal2 v27.2d, v19.4s, v4.4s
-  smull x5, w8, w4
-  smlal v27.2d, v19.2s, v4.2s
-  smull x20, w8, w6
-  ldr q30, [x1, #16]
-  mla v21.4s, v22.4s, v6.4s
-  ldr w9, [x1, #84]
-  ssra v17.2d, v7.2d, #27
-  ldr w23, [x1, #92]
-  smlal v24.2d, v30.2s, v2.2s
-  smaddl x27, w22, w17, x27
-  add v31.4s, v30.4s, v30.4s
-  smull x21, w8, w9
-  mla v25.4s, v26.4s, v6.4s
-  smull x11, w8, w23
-  ext v8.16b, v31.16b, v31.16b, #8
-  smaddl x30, w22, w26, x30
-  uzp1 v9.4s, v7.4s, v17.4s
-  smaddl x5, w22, w28, x5
-  smlal2 v27.2d, v8.4s, v2.4s
-  smaddl x20, w22, w4, x20
-  bic v9.4s, #248, lsl #24
-  smaddl x21, w22, w6, x21
-  ssra v20.2d, v17.2d, #27
-  smaddl x11, w22, w9, x11
-  mla v28.4s, v29.4s, v6.4s
-  smaddl x27, w25, w15, x27
-  smaddl x30, w25, w17, x30
-  ldr w24, [x1, #24]
-  ldr w12, [x1, #32]
-  ssra v23.2d, v20.2d, #27
-  smaddl x5, w25, w26, x5
-  smaddl x20, w25, w28, x20
-  sub w7, w24, w13
-  smaddl x21, w25, w4, x21
-  add w10, w7, w7
-  smaddl x11, w25, w6, x11
-  str w10, [sp, #256]
-  uzp1 v10.4s, v20.4s, v23.4s
-  smaddl x27, w7, w13, x27
-  bic v10.4s, #248, lsl #24
-  smaddl x30, w10, w15, x30
-  ssra v24.2d, v23.2d, #27
-  smaddl x5, w10, w17, x5
-  str q10, [sp, #240]
-  sub w14, w12, w15
-  dup v12.2d, x27
-  smaddl x20, w10, w26, x20
-  dup v13.2d, x30
-  smaddl x21, w10, w28, x21
-  ssra v27.2d, v24.2d, #27
-  smaddl x11, w10, w4, x11
-  smlal v12.2d, v18.2s, v21.2s
-  smaddl x5, w14, w15, x5
-  smlal2 v13.2d, v19.4s, v21.4s
-  add w16, w14, w14
-  smlal2 v12.2d, v18.4s, v4.4s
-  str w16, [sp, #156]
-  uzp1 v11.4s, v24.4s, v27.4s
-  smaddl x20, w16, w17, x20
-  bic v11.4s, #248, lsl #24
-  smaddl x21, w16, w26, x21
-  dup v14.2d, x5
-  smaddl x11, w16, w28, x11
-  str q11, [sp, #224]
-  smlal v14.2d, v18.2s, v25.2s
-  ldr w19, [x1, #40]
-  dup v15.2d, x20
-  ldr w7, [x1, #100]
-  smlal v13.2d, v19.2s, v21.2s
-  ldr w15, [x1, #108]
-  smlal2 v15.2d, v19.4s, v25.4s
-  sub w24, w19, w17
-  smlal2 v14.2d, v18.4s, v21.4s
-  smaddl x21, w24, w17, x21
-  smlal v15.2d, v19.2s, v25.2s
-  add w13, w24, w24
-  smlal v12.2d, v31.2s, v4.2s
-  str w13, [sp, #152]
-  dup v1.2d, x21
-  smaddl x11, w13, w26, x11
-  smlal2 v13.2d, v8.4s, v4.4s
-  smull x12, w8, w7
-  smlal v1.2d, v18.2s, v28.2s
-  smull x14, w8, w15
-  dup v3.2d, x11
-  ldr w19, [x1, #116]
-  smlal2 v1.2d, v18.4s, v25.4s
-  ldr w24, [x1, #124]
-  smlal2 v3.2d, v19.4s, v28.4s
-  ldr w28, [x1, #132]
-  smlal v3.2d, v19.2s, v28.2s
-  smull x17, w8, w19
-  smlal v14.2d, v31.2s, v21.2s
-  smull x26, w8, w24
-  smlal2 v15.2d, v8.4s, v21.4s
-  smull x13, w8, w28
-  smlal v1.2d, v31.2s, v25.2s
-  ldr w4, [x1, #140]
-  smlal2 v3.2d, v8.4s, v25.4s
-  smaddl x12, w22, w23, x12
-  smlal2 v12.2d, v30.4s, v2.4s
-  smaddl x14, w22, w7, x14
-  ldr q5, [x1, #96]
-  smlal v13.2d, v8.2s, v4.2s
-  smull x16, w8, w4
-  smlal2 v14.2d, v31.4s, v4.4s
-  smaddl x17, w22, w15, x17
-  rev64 v0.4s, v5.4s
-  smaddl x26, w22, w19, x26
-  smlal v15.2d, v8.2s, v21.2s
-  smaddl x13, w22, w24, x13
-  smlal2 v1.2d, v31.4s, v21.4s
-  smaddl x16, w22, w28, x16
-  ldr q16, [x1, #112]
-  smlal v3.2d, v8.2s, v25.2s
-  smaddl x12, w25, w9, x12
-  ldr q7, [x1, #32]
-  rev64 v22.4s, v16.4s
-  smaddl x14, w25, w23, x14
-  ldr q20, [x1, #128]
-  smlal v14.2d, v7.2s, v4.2s
-  smaddl x17, w25, w7, x17
-  add v17.4s, v7.4s, v7.4s
-  smaddl x26, w25, w15, x26
-  rev64 v23.4s, v20.4s
-  smaddl x13, w25, w19, x13
-  ext v26.16b, v17.16b, v17.16b, #8
-  smaddl x16, w25, w24, x16
-  smlal v1.2d, v17.2s, v21.2s
-  smaddl x12, w10, w6, x12
-  smlal2 v15.2d, v26.4s, v4.4s
-  smaddl x14, w10, w9, x14
-  smlal2 v3.2d, v26.4s, v21.4s
-  smaddl x17, w10, w23, x17
-  smlal2 v1.2d, v7.4s, v4.4s
-  smaddl x26, w10, w7, x26
-  smlal v3.2d, v26.2s, v21.2s
-  smaddl x13, w10, w15, x13
-  ssra v12.2d, v27.2d, #27
-  smaddl x16, w10, w19, x16
-  mla v5.4s, v0.4s, v6.4s
-  ldr w27, [sp, #156]
-  mla v16.4s, v22.4s, v6.4s
-  ldr w30, [x1, #68]
-  ldr w5, [sp, #152]
-  ssra v13.2d, v12.2d, #27
-  smaddl x14, w27, w6, x14
-  str q5, [sp, #352]
-  str q16, [sp, #480]
-  mla v20.4s, v23.4s, v6.4s
-  smaddl x12, w27, w30, x12
-  uzp1 v29.4s, v12.4s, v13.4s
-  smaddl x17, w27, w9, x17
-  bic v29.4s, #248, lsl #24
-  smaddl x26, w27, w23, x26
-  ssra v14.2d, v13.2d, #27
-  smaddl x13, w27, w7, x13
-  str q29, [sp, #208]
-  str q20, [sp, #464]
-  ldr w20, [x1, #60]
-  ssra v15.2d, v14.2d, #27
-  smaddl x16, w27, w15, x16
-  smaddl x14, w5, w30, x14
-  ldp w21, w11, [x1, #48]
-  uzp1 v24.4s, v14.4s, v15.4s
-  smaddl x12, w5, w20, x12
-  bic v24.4s, #248, lsl #24
-  smaddl x17, w5, w6, x17
-  ssra v1.2d, v15.2d, #27
-  smaddl x26, w5, w9, x26
-  str q24, [sp, #192]
-  sub w15, w21, w11
-  smaddl x13, w5, w23, x13
-  add w19, w15, w15
-  smaddl x16, w5, w7, x16
-  str w19, [sp, #168]
-  ssra v3.2d, v1.2d, #27
-  smaddl x12, w15, w11, x12
-  smaddl x14, w19, w20, x14
-  ldr w21, [x1, #56]
-  ldr w7, [x1, #180]
-  dup v30.2d, x12
-  smaddl x17, w19, w30, x17
-  uzp1 v2.4s, v1.4s, v3.4s
-  smaddl x26, w19, w6, x26
-  bic v2.4s, #248, lsl #24
-  smaddl x13, w19, w9, x13
-  smlal v30.2d, v18.2s, v5.2s
-  smaddl x16, w19, w23, x16
-  str q2, [sp, #176]
-  sub w11, w21, w20
-  dup v4.2d, x14
-  smaddl x17, w11, w20, x17
-  smlal2 v30.2d, v18.4s, v28.4s
-  add w15, w11, w11
-  smlal2 v4.2d, v19.4s, v5.4s
-  str w15, [sp, #164]
-  dup v7.2d, x17
-  smaddl x26, w15, w30, x26
-  smlal v4.2d, v19.2s, v5.2s
-  smaddl x13, w15, w6, x13
-  smlal v7.2d, v18.2s, v16.2s
-  smaddl x16, w15, w9, x16
-  dup v27.2d, x26
-  ldr w21, [x1, #64]
-  smlal2 v7.2d, v18.4s, v5.4s
-  ldr w11, [x1, #148]
-  smlal2 v27.2d, v19.4s, v16.4s
-  smull x19, w8, w7
-  smlal v27.2d, v19.2s, v16.2s
-  sub w23, w21, w30
-  smlal v30.2d, v31.2s, v28.2s
-  smaddl x13, w23, w30, x13
-  smlal2 v4.2d, v8.4s, v28.4s
-  add w20, w23, w23
-  smlal v7.2d, v31.2s, v5.2s
-  str w20, [sp, #160]
-  dup v0.2d, x13
-  smaddl x16, w20, w6, x16
-  smlal2 v27.2d, v8.4s, v5.4s
-  smull x21, w8, w11
-  smlal v0.2d, v18.2s, v20.2s
-  ldr w30, [x1, #156]
-  dup v12.2d, x16
-  ldr w6, [x1, #164]
-  smlal2 v0.2d, v18.4s, v16.4s
-  ldr w20, [x1, #172]
-  smlal2 v12.2d, v19.4s, v20.4s
-  smull x23, w8, w30
-  smlal v12.2d, v19.2s, v20.2s
-  smull x9, w8, w6
-  smlal v0.2d, v31.2s, v16.2s
-  smull x15, w8, w20
-  smlal2 v12.2d, v8.4s, v16.4s
-  ldr w12, [x1, #188]
-  smlal2 v30.2d, v31.4s, v25.4s
-  smaddl x21, w22, w4, x21
-  smlal v4.2d, v8.2s, v28.2s
-  smaddl x23, w22, w11, x23
-  smlal2 v7.2d, v31.4s, v28.4s
-  smull x5, w8, w12
-  smlal v27.2d, v8.2s, v5.2s
-  smaddl x9, w22, w30, x9
-  smlal2 v0.2d, v31.4s, v5.4s
-  smaddl x15, w22, w6, x15
-  smlal v12.2d, v8.2s, v16.2s
-  smaddl x19, w22, w20, x19
-  smlal v30.2d, v17.2s, v25.2s
-  smaddl x5, w22, w7, x5
-  smlal2 v4.2d, v26.4s, v25.4s
-  smaddl x21, w25, w28, x21
-  smlal v7.2d, v17.2s, v28.2s
-  smaddl x23, w25, w4, x23
-  smlal2 v27.2d, v26.4s, v28.4s
-  smaddl x9, w25, w11, x9
-  smlal v0.2d, v17.2s, v5.2s
-  smaddl x15, w25, w30, x15
-  smlal2 v12.2d, v26.4s, v5.4s
-  smaddl x19, w25, w6, x19
-  smlal2 v30.2d, v17.4s, v21.4s
-  smaddl x5, w25, w20, x5
-  smlal v4.2d, v26.2s, v25.2s
-  smaddl x21, w10, w24, x21
-  smlal2 v7.2d, v17.4s, v25.4s
-  smaddl x23, w10, w28, x23
-  smlal v27.2d, v26.2s, v28.2s
-  smaddl x9, w10, w4, x9
-  smlal2 v0.2d, v17.4s, v28.4s
-  smaddl x15, w10, w11, x15
-  smlal v12.2d, v26.2s, v5.2s
-  smaddl x19, w10, w30, x19
-  ldr q13, [x1, #48]
-  ldr q22, [x1, #144]
-  smlal v30.2d, v13.2s, v21.2s
-  smaddl x5, w10, w6, x5
-  add v15.4s, v13.4s, v13.4s
-  ldr w14, [x1, #116]
-  rev64 v14.4s, v22.4s
-  smaddl x23, w27, w24, x23
-  ext v23.16b, v15.16b, v15.16b, #8
-  smaddl x9, w27, w28, x9
-  smlal v7.2d, v15.2s, v25.2s
-  smaddl x21, w27, w14, x21
-  smlal2 v4.2d, v23.4s, v21.4s
-  smaddl x15, w27, w4, x15
-  smlal2 v27.2d, v23.4s, v25.4s
-  smaddl x19, w27, w11, x19
-  smlal v0.2d, v15.2s, v28.2s
-  smaddl x5, w27, w30, x5
-  ldr q1, [x1, #160]
-  smlal2 v12.2d, v23.4s, v28.4s
-  ldr w17, [sp, #152]
-  smlal2 v7.2d, v13.4s, v21.4s
-  ldr w26, [x1, #108]
-  rev64 v2.4s, v1.4s
-  ldr w13, [sp, #168]
-  smlal v27.2d, v23.2s, v25.2s
-  smaddl x23, w17, w14, x23
-  smlal2 v0.2d, v15.4s, v25.4s
-  smaddl x21, w17, w26, x21
-  ldr q24, [x1, #176]
-  smlal v12.2d, v23.2s, v28.2s
-  smaddl x9, w17, w24, x9
-  ldr q21, [x1, #64]
-  rev64 v29.4s, v24.4s
-  smaddl x15, w17, w28, x15
-  ssra v30.2d, v3.2d, #27
-  smaddl x19, w17, w4, x19
-  smlal v0.2d, v21.2s, v25.2s
-  smaddl x5, w17, w11, x5
-  add v13.4s, v21.4s, v21.4s
-  ldr w16, [x1, #100]
-  mla v22.4s, v14.4s, v6.4s
-  smaddl x23, w13, w26, x23
-  ext v11.16b, v13.16b, v13.16b, #8
-  smaddl x9, w13, w14, x9
-  ssra v4.2d, v30.2d, #27
-  smaddl x21, w13, w16, x21
-  smlal2 v12.2d, v11.4s, v25.4s
-  smaddl x15, w13, w24, x15
-  str q22, [sp, #448]
-  mla v1.4s, v2.4s, v6.4s
-  smaddl x19, w13, w28, x19
-  uzp1 v10.4s, v30.4s, v4.4s
-  smaddl x5, w13, w4, x5
-  bic v10.4s, #248, lsl #24
-  ldr w11, [sp, #164]
-  ssra v7.2d, v4.2d, #27
-  ldr w30, [x1, #92]
-  str q10, [sp, #336]
-  str q1, [sp, #400]
-  mla v24.4s, v29.4s, v6.4s
-  smaddl x21, w11, w30, x21
-  ssra v27.2d, v7.2d, #27
-  smaddl x23, w11, w16, x23
-  smaddl x9, w11, w26, x9
-  ldr w4, [sp, #160]
-  ldr w13, [x1, #84]
-  str q24, [sp, #416]
-  uzp1 v3.4s, v7.4s, v27.4s
-  smaddl x15, w11, w14, x15
-  bic v3.4s, #248, lsl #24
-  smaddl x19, w11, w24, x19
-  ssra v0.2d, v27.2d, #27
-  smaddl x5, w11, w28, x5
-  str q3, [sp, #288]
-  ldp w28, w11, [x1, #72]
-  ssra v12.2d, v0.2d, #27
-  smaddl x21, w4, w13, x21
-  smaddl x23, w4, w30, x23
-  sub w17, w28, w11
-  smaddl x9, w4, w16, x9
-  add w6, w17, w17
-  smaddl x15, w4, w26, x15
-  str w6, [sp, #324]
-  uzp1 v14.4s, v0.4s, v12.4s
-  smaddl x19, w4, w14, x19
-  bic v14.4s, #248, lsl #24
-  smaddl x5, w4, w24, x5
-  smaddl x21, w17, w11, x21
-  ldr w28, [x1, #80]
-  str q14, [sp, #272]
-  dup v30.2d, x21
-  smaddl x23, w6, w13, x23
-  smaddl x9, w6, w30, x9
-  sub w11, w28, w13
-  smlal v30.2d, v18.2s, v22.2s
-  smaddl x15, w6, w16, x15
-  dup v4.2d, x23
-  smaddl x19, w6, w26, x19
-  smlal2 v30.2d, v18.4s, v20.4s
-  smaddl x5, w6, w14, x5
-  smlal2 v4.2d, v19.4s, v22.4s
-  smaddl x9, w11, w13, x9
-  smlal v4.2d, v19.2s, v22.2s
-  add w17, w11, w11
-  smlal v30.2d, v31.2s, v20.2s
-  str w17, [sp, #320]
-  dup v2.2d, x9
-  smaddl x15, w17, w30, x15
-  smlal2 v4.2d, v8.4s, v20.4s
-  smaddl x19, w17, w16, x19
-  smlal v2.2d, v18.2s, v1.2s
-  smaddl x5, w17, w26, x5
-  dup v7.2d, x15
-  ldr w28, [x1, #88]
-  smlal2 v2.2d, v18.4s, v22.4s
-  ldr w11, [x1, #196]
-  smlal2 v7.2d, v19.4s, v1.4s
-  ldr w21, [x1, #212]
-  smlal v7.2d, v19.2s, v1.2s
-  sub w14, w28, w30
-  smlal v2.2d, v31.2s, v22.2s
-  smaddl x19, w14, w30, x19
-  smlal2 v7.2d, v8.4s, v22.4s
-  add w13, w14, w14
-  smlal2 v30.2d, v31.4s, v16.4s
-  str w13, [sp, #624]
-  dup v27.2d, x19
-  smaddl x5, w13, w16, x5
-  smlal v4.2d, v8.2s, v20.2s
-  smull x28, w8, w11
-  smlal v27.2d, v18.2s, v24.2s
-  ldr w30, [x1, #204]
-  dup v29.2d, x5
-  smull x23, w8, w21
-  smlal2 v27.2d, v18.4s, v1.4s
-  ldr w9, [x1, #220]
-  smlal2 v29.2d, v19.4s, v24.4s
-  smull x14, w8, w30
-  smlal v29.2d, v19.2s, v24.2s
-  ldr w19, [x1, #228]
-  smlal v27.2d, v31.2s, v1.2s
-  smull x15, w8, w9
-  smlal2 v29.2d, v8.4s, v1.4s
-  ldr w16, [x1, #236]
-  smlal2 v2.2d, v31.4s, v20.4s
-  smull x5, w8, w19
-  smlal v7.2d, v8.2s, v22.2s
-  smaddl x28, w22, w12, x28
-  smlal2 v27.2d, v31.4s, v22.4s
-  smull x26, w8, w16
-  smlal v29.2d, v8.2s, v1.2s
-  smaddl x14, w22, w11, x14
-  smlal v30.2d, v17.2s, v16.2s
-  smaddl x23, w22, w30, x23
-  smlal2 v4.2d, v26.4s, v16.4s
-  smaddl x15, w22, w21, x15
-  smlal v2.2d, v17.2s, v20.2s
-  smaddl x5, w22, w9, x5
-  smlal2 v7.2d, v26.4s, v20.4s
-  smaddl x26, w22, w19, x26
-  smlal v27.2d, v17.2s, v22.2s
-  smaddl x28, w25, w7, x28
-  smlal2 v29.2d, v26.4s, v22.4s
-  smaddl x14, w25, w12, x14
-  smlal2 v30.2d, v17.4s, v5.4s
-  smaddl x23, w25, w11, x23
-  smlal v4.2d, v26.2s, v16.2s
-  smaddl x15, w25, w30, x15
-  smlal2 v2.2d, v17.4s, v16.4s
-  smaddl x5, w25, w21, x5
-  smlal v7.2d, v26.2s, v20.2s
-  smaddl x26, w25, w9, x26
-  smlal2 v27.2d, v17.4s, v20.4s
-  smaddl x28, w10, w20, x28
-  smlal v29.2d, v26.2s, v22.2s
-  smaddl x14, w10, w7, x14
-  smlal v30.2d, v15.2s, v5.2s
-  smaddl x23, w10, w12, x23
-  smlal2 v4.2d, v23.4s, v5.4s
-  smaddl x15, w10, w11, x15
-  smlal v2.2d, v15.2s, v16.2s
-  smaddl x5, w10, w30, x5
-  smlal2 v7.2d, v23.4s, v16.4s
-  smaddl x26, w10, w21, x26
-  smlal v27.2d, v15.2s, v20.2s
-  ldr w9, [x1, #164]
-  smlal2 v29.2d, v23.4s, v20.4s
-  smaddl x14, w27, w20, x14
-  smlal2 v30.2d, v15.4s, v28.4s
-  smaddl x23, w27, w7, x23
-  smlal v4.2d, v23.2s, v5.2s
-  smaddl x28, w27, w9, x28
-  smlal2 v2.2d, v15.4s, v5.4s
-  smaddl x15, w27, w12, x15
-  smlal v7.2d, v23.2s, v16.2s
-  smaddl x5, w27, w11, x5
-  smlal2 v27.2d, v15.4s, v16.4s
-  smaddl x26, w27, w30, x26
-  smlal v29.2d, v23.2s, v20.2s
-  ldr w21, [sp, #152]
-  smlal v30.2d, v13.2s, v28.2s
-  ldr w10, [x1, #156]
-  smlal2 v4.2d, v11.4s, v28.4s
-  ldr w30, [sp, #168]
-  smlal v2.2d, v13.2s, v5.2s
-  smaddl x14, w21, w9, x14
-  smlal2 v7.2d, v11.4s, v5.4s
-  smaddl x28, w21, w10, x28
-  smlal v27.2d, v13.2s, v16.2s
-  smaddl x23, w21, w20, x23
-  smlal2 v29.2d, v11.4s, v16.4s
-  smaddl x15, w21, w7, x15
-  smlal2 v30.2d, v21.4s, v25.4s
-  smaddl x5, w21, w12, x5
-  smlal v4.2d, v11.2s, v28.2s
-  smaddl x26, w21, w11, x26
-  smlal2 v2.2d, v13.4s, v28.4s
-  ldr w27, [x1, #148]
-  smlal v7.2d, v11.2s, v5.2s
-  smaddl x14, w30, w10, x14
-  smlal2 v27.2d, v13.4s, v5.4s
-  smaddl x23, w30, w9, x23
-  smlal v29.2d, v11.2s, v16.2s
-  smaddl x28, w30, w27, x28
-  ldr q0, [x1, #80]
-  ldr q14, [x3, #16]
-  smlal v2.2d, v0.2s, v28.2s
-  smaddl x15, w30, w20, x15
-  add v21.4s, v0.4s, v0.4s
-  smaddl x5, w30, w7, x5
-  smlal v30.2d, v9.2s, v14.s[0]
-  smaddl x26, w30, w12, x26
-  ext v25.16b, v21.16b, v21.16b, #8
-  ldr w11, [sp, #164]
-  smlal v27.2d, v21.2s, v5.2s
-  ldr w21, [x1, #140]
-  smlal2 v7.2d, v25.4s, v28.4s
-  ldr w12, [x1, #132]
-  smlal2 v29.2d, v25.4s, v5.4s
-  smaddl x14, w11, w27, x14
-  smlal2 v27.2d, v0.4s, v28.4s
-  smaddl x28, w11, w21, x28
-  smlal v29.2d, v25.2s, v5.2s
-  smaddl x23, w11, w10, x23
-  ssra v30.2d, v12.2d, #27
-  smaddl x15, w11, w9, x15
-  smlal v4.2d, v9.2s, v14.s[1]
-  smaddl x5, w11, w20, x5
-  smlal2 v4.2d, v9.4s, v14.s[0]
-  smaddl x26, w11, w7, x26
-  smlal v2.2d, v9.2s, v14.s[2]
-  smaddl x28, w4, w12, x28
-  smlal2 v2.2d, v9.4s, v14.s[1]
-  smaddl x14, w4, w21, x14
-  ldr q28, [sp, #240]
-  ssra v4.2d, v30.2d, #27
-  smaddl x23, w4, w27, x23
-  ldr q12, [x1, #192]
-  smlal v2.2d, v28.2s, v14.s[0]
-  smaddl x15, w4, w10, x15
-  uzp1 v0.4s, v30.4s, v4.4s
-  smaddl x5, w4, w9, x5
-  bic v0.4s, #248, lsl #24
-  smaddl x26, w4, w20, x26
-  rev64 v3.4s, v12.4s
-  smaddl x28, w6, w24, x28
-  str q0, [sp, #304]
-  ssra v2.2d, v4.2d, #27
-  smaddl x14, w6, w12, x14
-  smlal v7.2d, v9.2s, v14.s[3]
-  smaddl x23, w6, w21, x23
-  smlal2 v7.2d, v9.4s, v14.s[2]
-  smaddl x15, w6, w27, x15
-  smlal v7.2d, v28.2s, v14.s[1]
-  smaddl x5, w6, w10, x5
-  ldr q30, [x1, #208]
-  smlal2 v7.2d, v28.4s, v14.s[0]
-  smaddl x26, w6, w9, x26
-  ldr q10, [x1, #224]
-  rev64 v0.4s, v30.4s
-  ldr w20, [x1, #116]
-  ssra v7.2d, v2.2d, #27
-  smaddl x14, w17, w24, x14
-  rev64 v5.4s, v10.4s
-  smaddl x23, w17, w12, x23
-  ldr q25, [x3, #32]
-  uzp1 v4.4s, v2.4s, v7.4s
-  smaddl x28, w17, w20, x28
-  bic v4.4s, #248, lsl #24
-  smaddl x15, w17, w21, x15
-  smlal v27.2d, v9.2s, v25.s[0]
-  smaddl x5, w17, w27, x5
-  str q4, [sp, #368]
-  smlal2 v27.2d, v9.4s, v14.s[3]
-  smaddl x26, w17, w10, x26
-  smlal v27.2d, v28.2s, v14.s[2]
-  ldr w9, [x1, #108]
-  smlal2 v27.2d, v28.4s, v14.s[1]
-  smaddl x14, w13, w20, x14
-  mla v12.4s, v3.4s, v6.4s
-  smaddl x23, w13, w24, x23
-  ldr q2, [sp, #224]
-  smlal v29.2d, v9.2s, v25.s[1]
-  smaddl x28, w13, w9, x28
-  str q12, [sp, #608]
-  smlal v27.2d, v2.2s, v14.s[0]
-  smaddl x15, w13, w12, x15
-  smlal2 v29.2d, v9.4s, v25.s[0]
-  smaddl x5, w13, w21, x5
-  mla v30.4s, v0.4s, v6.4s
-  smaddl x26, w13, w27, x26
-  smlal v29.2d, v28.2s, v14.s[3]
-  ldp w10, w17, [x1, #96]
-  ssra v27.2d, v7.2d, #27
-  smlal2 v29.2d, v28.4s, v14.s[2]
-  str q30, [sp, #576]
-  sub w6, w10, w17
-  smlal v29.2d, v2.2s, v14.s[1]
-  smaddl x28, w6, w17, x28
-  smlal2 v29.2d, v2.4s, v14.s[0]
-  add w7, w6, w6
-  mla v10.4s, v5.4s, v6.4s
-  str w7, [sp, #532]
-  dup v7.2d, x28
-  smaddl x14, w7, w9, x14
-  smaddl x23, w7, w20, x23
-  ldr w10, [x1, #104]
-  ssra v29.2d, v27.2d, #27
-  smaddl x15, w7, w24, x15
-  str q10, [sp, #592]
-  smlal v7.2d, v18.2s, v12.2s
-  smaddl x5, w7, w12, x5
-  dup v0.2d, x14
-  smaddl x26, w7, w21, x26
-  uzp1 v3.4s, v27.4s, v29.4s
-  sub w17, w10, w9
-  bic v3.4s, #248, lsl #24
-  smaddl x23, w17, w9, x23
-  smlal2 v0.2d, v19.4s, v12.4s
-  add w6, w17, w17
-  str q3, [sp, #384]
-  dup v4.2d, x23
-  str w6, [sp, #528]
-  smlal2 v7.2d, v18.4s, v24.4s
-  smaddl x15, w6, w20, x15
-  smlal v4.2d, v18.2s, v30.2s
-  smaddl x5, w6, w24, x5
-  smlal v0.2d, v19.2s, v12.2s
-  smaddl x26, w6, w12, x26
-  dup v2.2d, x15
-  ldr w10, [x1, #112]
-  smlal2 v4.2d, v18.4s, v12.4s
-  smlal2 v2.2d, v19.4s, v30.4s
-  smlal v2.2d, v19.2s, v30.2s
-  sub w21, w10, w20
-  smlal v7.2d, v31.2s, v24.2s
-  smaddl x5, w21, w20, x5
-  smlal2 v0.2d, v8.4s, v24.4s
-  add w9, w21, w21
-  smlal v4.2d, v31.2s, v12.2s
-  smaddl x26, w9, w24, x26
-  dup v5.2d, x5
-  ldr w17, [x1, #244]
-  smlal2 v2.2d, v8.4s, v12.4s
-  ldr w20, [x1, #252]
-  smlal v5.2d, v18.2s, v10.2s
-  dup v27.2d, x26
-  smull x10, w8, w17
-  smlal2 v5.2d, v18.4s, v30.4s
-  smull x21, w8, w20
-  smlal2 v27.2d, v19.4s, v10.4s
-  ldr w28, [x1, #260]
-  smlal v27.2d, v19.2s, v10.2s
-  ldr w23, [x1, #268]
-  smlal v5.2d, v31.2s, v30.2s
-  ldr w5, [x1, #276]
-  smlal2 v27.2d, v8.4s, v30.4s
-  smull x14, w8, w28
-  smlal2 v7.2d, v31.4s, v1.4s
-  smull x15, w8, w23
-  smlal v0.2d, v8.2s, v24.2s
-  smull x26, w8, w5
-  smlal2 v4.2d, v31.4s, v24.4s
-  ldr w24, [x1, #284]
-  smlal v2.2d, v8.2s, v12.2s
-  smaddl x10, w22, w16, x10
-  smlal2 v5.2d, v31.4s, v12.4s
-  smaddl x21, w22, w17, x21
-  smlal v27.2d, v8.2s, v30.2s
-  smull x12, w8, w24
-  smlal v7.2d, v17.2s, v1.2s
-  smaddl x14, w22, w20, x14
-  smlal2 v0.2d, v26.4s, v1.4s
-  smaddl x15, w22, w28, x15
-  smlal v4.2d, v17.2s, v24.2s
-  smaddl x26, w22, w23, x26
-  smlal2 v2.2d, v26.4s, v24.4s
-  smaddl x12, w22, w5, x12
-  smlal v5.2d, v17.2s, v12.2s
-  smaddl x10, w25, w19, x10
-  smlal2 v27.2d, v26.4s, v12.4s
-  smaddl x21, w25, w16, x21
-  smlal2 v7.2d, v17.4s, v22.4s
-  smaddl x14, w25, w17, x14
-  smlal v0.2d, v26.2s, v1.2s
-  smaddl x15, w25, w20, x15
-  smlal2 v4.2d, v17.4s, v1.4s
-  smaddl x26, w25, w28, x26
-  smlal v2.2d, v26.2s, v24.2s
-  smaddl x12, w25, w23, x12
-  smlal2 v5.2d, v17.4s, v24.4s
-  ldr w8, [sp, #256]
-  smlal v27.2d, v26.2s, v12.2s
-  ldr w5, [x1, #220]
-  smlal v7.2d, v15.2s, v22.2s
-  smlal2 v0.2d, v23.4s, v22.4s
-  smaddl x21, w8, w19, x21
-  smlal v4.2d, v15.2s, v1.2s
-  smaddl x10, w8, w5, x10
-  smlal2 v2.2d, v23.4s, v1.4s
-  smaddl x14, w8, w16, x14
-  smlal v5.2d, v15.2s, v24.2s
-  smaddl x15, w8, w17, x15
-  smlal2 v27.2d, v23.4s, v24.4s
-  smaddl x26, w8, w20, x26
-  smlal2 v7.2d, v15.4s, v20.4s
-  smaddl x12, w8, w28, x12
-  smlal v0.2d, v23.2s, v22.2s
-  ldr w23, [sp, #156]
-  smlal2 v4.2d, v15.4s, v22.4s
-  ldr w25, [x1, #212]
-  smlal v2.2d, v23.2s, v1.2s
-  smlal2 v5.2d, v15.4s, v1.4s
-  smaddl x21, w23, w5, x21
-  smlal v27.2d, v23.2s, v24.2s
-  smaddl x10, w23, w25, x10
-  smlal v7.2d, v13.2s, v20.2s
-  smaddl x14, w23, w19, x14
-  smlal2 v0.2d, v11.4s, v20.4s
-  smaddl x15, w23, w16, x15
-  smlal v4.2d, v13.2s, v22.2s
-  smaddl x26, w23, w17, x26
-  smlal2 v2.2d, v11.4s, v22.4s
-  smaddl x12, w23, w20, x12
-  smlal v5.2d, v13.2s, v1.2s
-  ldr w28, [sp, #152]
-  smlal2 v27.2d, v11.4s, v1.4s
-  ldr w8, [x1, #204]
-  smlal2 v7.2d, v13.4s, v16.4s
-  smlal v0.2d, v11.2s, v20.2s
-  smaddl x21, w28, w25, x21
-  smlal2 v4.2d, v13.4s, v20.4s
-  smaddl x10, w28, w8, x10
-  smlal v2.2d, v11.2s, v22.2s
-  smaddl x14, w28, w5, x14
-  smlal2 v5.2d, v13.4s, v22.4s
-  smaddl x15, w28, w19, x15
-  smlal v27.2d, v11.2s, v1.2s
-  smaddl x26, w28, w16, x26
-  smlal v7.2d, v21.2s, v16.2s
-  smaddl x12, w28, w17, x12
-  ext v3.16b, v21.16b, v21.16b, #8
-  ldr w20, [x1, #196]
-  smlal v4.2d, v21.2s, v20.2s
-  smaddl x21, w30, w8, x21
-  smlal2 v0.2d, v3.4s, v16.4s
-  smaddl x14, w30, w25, x14
-  smlal2 v2.2d, v3.4s, v20.4s
-  smaddl x10, w30, w20, x10
-  smlal v5.2d, v21.2s, v22.2s
-  smaddl x15, w30, w5, x15
-  smlal2 v27.2d, v3.4s, v22.4s
-  smaddl x26, w30, w19, x26
-  ldr q1, [sp, #352]
-  smlal v0.2d, v3.2s, v16.2s
-  smaddl x12, w30, w16, x12
-  smlal2 v4.2d, v21.4s, v16.4s
-  ldr w17, [x1, #188]
-  smlal2 v7.2d, v21.4s, v1.4s
-  smaddl x21, w11, w20, x21
-  smlal v2.2d, v3.2s, v20.2s
-  smaddl x14, w11, w8, x14
-  smlal2 v5.2d, v21.4s, v20.4s
-  smaddl x10, w11, w17, x10
-  smlal v27.2d, v3.2s, v22.2s
-  smaddl x15, w11, w25, x15
-  ldp q11, q22, [x1, #96]
-  smlal v7.2d, v11.2s, v1.2s
-  smaddl x26, w11, w5, x26
-  add v13.4s, v11.4s, v11.4s
-  smaddl x12, w11, w19, x12
-  smlal v7.2d, v9.2s, v25.s[2]
-  ldr w16, [x1, #180]
-  ext v24.16b, v13.16b, v13.16b, #8
-  smaddl x21, w4, w17, x21
-  smlal v4.2d, v13.2s, v16.2s
-  smaddl x14, w4, w20, x14
-  smlal2 v0.2d, v24.4s, v1.4s
-  smaddl x10, w4, w16, x10
-  smlal2 v2.2d, v24.4s, v16.4s
-  smaddl x15, w4, w8, x15
-  smlal v5.2d, v13.2s, v20.2s
-  smaddl x26, w4, w25, x26
-  smlal2 v27.2d, v24.4s, v20.4s
-  smaddl x12, w4, w5, x12
-  smlal2 v4.2d, v11.4s, v1.4s
-  ldr w19, [sp, #324]
-  smlal v2.2d, v24.2s, v16.2s
-  ldr w11, [x1, #172]
-  smlal2 v5.2d, v13.4s, v16.4s
-  ldr w5, [sp, #320]
-  smlal v27.2d, v24.2s, v20.2s
-  smaddl x21, w19, w16, x21
-  smlal v5.2d, v22.2s, v16.2s
-  smaddl x10, w19, w11, x10
-  add v1.4s, v22.4s, v22.4s
-  smaddl x14, w19, w17, x14
-  smlal2 v7.2d, v9.4s, v25.s[1]
-  smaddl x15, w19, w20, x15
-  ext v11.16b, v1.16b, v1.16b, #8
-  smaddl x26, w19, w8, x26
-  smlal v7.2d, v28.2s, v25.s[0]
-  smaddl x12, w19, w25, x12
-  smlal2 v27.2d, v11.4s, v16.4s
-  ldr w4, [x1, #164]
-  smlal2 v7.2d, v28.4s, v14.s[3]
-  smaddl x21, w5, w11, x21
-  ldr q20, [sp, #224]
-  ldr q16, [sp, #208]
-  smlal v7.2d, v20.2s, v14.s[2]
-  smaddl x10, w5, w4, x10
-  smlal2 v7.2d, v20.4s, v14.s[1]
-  smaddl x14, w5, w16, x14
-  smlal v7.2d, v16.2s, v14.s[0]
-  smaddl x15, w5, w17, x15
-  smlal v0.2d, v9.2s, v25.s[3]
-  smaddl x26, w5, w20, x26
-  smlal2 v0.2d, v9.4s, v25.s[2]
-  smaddl x12, w5, w8, x12
-  smlal v0.2d, v28.2s, v25.s[1]
-  ldr w25, [x1, #156]
-  ssra v7.2d, v29.2d, #27
-  smaddl x21, w13, w4, x21
-  smlal2 v0.2d, v28.4s, v25.s[0]
-  smaddl x14, w13, w11, x14
-  smlal v0.2d, v20.2s, v14.s[3]
-  smaddl x10, w13, w25, x10
-  smlal2 v0.2d, v20.4s, v14.s[2]
-  smaddl x15, w13, w16, x15
-  smlal v0.2d, v16.2s, v14.s[1]
-  smaddl x26, w13, w17, x26
-  smlal2 v0.2d, v16.4s, v14.s[0]
-  smaddl x12, w13, w20, x12
-  ldr q22, [x3, #48]
-  ldr w20, [x1, #140]
-  ssra v0.2d, v7.2d, #27
-  smaddl x10, w7, w27, x10
-  smlal v4.2d, v9.2s, v22.s[0]
-  smaddl x21, w7, w25, x21
-  smlal2 v4.2d, v9.4s, v25.s[3]
-  smaddl x14, w7, w4, x14
-  smlal v4.2d, v28.2s, v25.s[2]
-  smaddl x15, w7, w11, x15
-  uzp1 v29.4s, v7.4s, v0.4s
-  smaddl x26, w7, w16, x26
-  bic v29.4s, #248, lsl #24
-  smaddl x12, w7, w17, x12
-  smlal2 v4.2d, v28.4s, v25.s[1]
-  smaddl x10, w6, w20, x10
-  str q29, [sp, #496]
-  smlal v4.2d, v20.2s, v25.s[0]
-  smaddl x21, w6, w27, x21
-  smlal2 v4.2d, v20.4s, v14.s[3]
-  smaddl x14, w6, w25, x14
-  smlal v4.2d, v16.2s, v14.s[2]
-  smaddl x15, w6, w4, x15
-  smlal2 v4.2d, v16.4s, v14.s[1]
-  smaddl x26, w6, w11, x26
-  ldr q7, [sp, #192]
-  smlal v2.2d, v9.2s, v22.s[1]
-  smaddl x12, w6, w16, x12
-  smlal2 v2.2d, v9.4s, v22.s[0]
-  ldr w17, [x1, #132]
-  smlal v4.2d, v7.2s, v14.s[0]
-  smaddl x21, w9, w20, x21
-  smlal v2.2d, v28.2s, v25.s[3]
-  smaddl x14, w9, w27, x14
-  smlal2 v2.2d, v28.4s, v25.s[2]
-  smaddl x10, w9, w17, x10
-  smlal v2.2d, v20.2s, v25.s[1]
-  smaddl x15, w9, w25, x15
-  ssra v4.2d, v0.2d, #27
-  smaddl x26, w9, w4, x26
-  smlal2 v2.2d, v20.4s, v25.s[0]
-  smaddl x12, w9, w11, x12
-  smlal v2.2d, v16.2s, v14.s[3]
-  ldp w16, w6, [x1, #120]
-  smlal2 v2.2d, v16.4s, v14.s[2]
-  smlal v2.2d, v7.2s, v14.s[1]
-  smlal2 v2.2d, v7.4s, v14.s[0]
-  sub w7, w16, w6
-  smlal v5.2d, v9.2s, v22.s[2]
-  smaddl x10, w7, w6, x10
-  smlal2 v5.2d, v9.4s, v22.s[1]
-  add w8, w7, w7
-  smlal v5.2d, v28.2s, v22.s[0]
-  smaddl x21, w8, w17, x21
-  ssra v2.2d, v4.2d, #27
-  smaddl x14, w8, w20, x14
-  smlal2 v5.2d, v28.4s, v25.s[3]
-  smaddl x15, w8, w27, x15
-  smlal v5.2d, v20.2s, v25.s[2]
-  smaddl x26, w8, w25, x26
-  smlal2 v5.2d, v20.4s, v25.s[1]
-  smaddl x12, w8, w4, x12
-  uzp1 v0.4s, v4.4s, v2.4s
-  ldr w16, [x1, #128]
-  bic v0.4s, #248, lsl #24
-  ldr q4, [x1, #240]
-  sub w6, w16, w17
-  str q0, [sp, #512]
-  add w7, w6, w6
-  smlal v5.2d, v16.2s, v25.s[0]
-  smaddl x14, w6, w17, x14
-  rev64 v29.4s, v4.4s
-  str w7, [sp, #656]
-  smlal2 v5.2d, v16.4s, v14.s[3]
-  smaddl x15, w7, w20, x15
-  ldr q0, [x1, #256]
-  smlal v5.2d, v7.2s, v14.s[2]
-  smaddl x26, w7, w27, x26
-  smlal2 v5.2d, v7.4s, v14.s[1]
-  smaddl x12, w7, w25, x12
-  rev64 v11.4s, v0.4s
-  ldr w16, [x1, #136]
-  ldr q1, [sp, #176]
-  ldr q24, [x1, #272]
-  sub w4, w16, w20
-  smlal v5.2d, v1.2s, v14.s[0]
-  smaddl x26, w4, w20, x26
-  smlal v27.2d, v9.2s, v22.s[3]
-  add w17, w4, w4
-  rev64 v13.4s, v24.4s
-  smaddl x12, w17, w27, x12
-  smlal2 v27.2d, v9.4s, v22.s[2]
-  ssra v5.2d, v2.2d, #27
-  smlal v27.2d, v28.2s, v22.s[1]
-  smlal2 v27.2d, v28.4s, v22.s[0]
-  mla v4.4s, v29.4s, v6.4s
-  smlal v27.2d, v20.2s, v25.s[3]
-  smlal2 v27.2d, v20.4s, v25.s[2]
-  smlal v27.2d, v16.2s, v25.s[1]
-  str q4, [sp, #560]
-  smlal2 v27.2d, v16.4s, v25.s[0]
-  mla v0.4s, v11.4s, v6.4s
-  smlal v27.2d, v7.2s, v14.s[3]
-  smlal2 v27.2d, v7.4s, v14.s[2]
-  smlal v27.2d, v1.2s, v14.s[1]
-  str q0, [sp, #736]
-  smlal2 v27.2d, v1.4s, v14.s[0]
-  mla v24.4s, v13.4s, v6.4s
-  dup v29.2d, x10
-  dup v11.2d, x21
-  ssra v27.2d, v5.2d, #27
-  str q24, [sp, #720]
-  smlal v29.2d, v18.2s, v4.2s
-  smlal2 v11.2d, v19.4s, v4.4s
-  uzp1 v2.4s, v5.4s, v27.4s
-  bic v2.4s, #248, lsl #24
-  dup v7.2d, x14
-  str q2, [sp, #544]
-  smlal v7.2d, v18.2s, v0.2s
-  dup v1.2d, x15
-  dup v6.2d, x26
-  smlal2 v1.2d, v19.4s, v0.4s
-  smlal v6.2d, v18.2s, v24.2s
-  dup v13.2d, x12
-  smlal2 v29.2d, v18.4s, v10.4s
-  smlal2 v13.2d, v19.4s, v24.4s
-  smlal v11.2d, v19.2s, v4.2s
-  smlal2 v7.2d, v18.4s, v4.4s
-  smlal v1.2d, v19.2s, v0.2s
-  smlal2 v6.2d, v18.4s, v0.4s
-  smlal v13.2d, v19.2s, v24.2s
-  smlal v29.2d, v31.2s, v10.2s
-  smlal2 v11.2d, v8.4s, v10.4s
-  smlal v7.2d, v31.2s, v4.2s
-  smlal2 v1.2d, v8.4s, v4.4s
-  smlal v6.2d, v31.2s, v0.2s
-  smlal2 v13.2d, v8.4s, v0.4s
-  smlal2 v29.2d, v31.4s, v30.4s
-  smlal v11.2d, v8.2s, v10.2s
-  smlal2 v7.2d, v31.4s, v10.4s
-  smlal v1.2d, v8.2s, v4.2s
-  smlal2 v6.2d, v31.4s, v4.4s
-  smlal v13.2d, v8.2s, v0.2s
-  smlal v29.2d, v17.2s, v30.2s
-  smlal2 v11.2d, v26.4s, v30.4s
-  smlal v7.2d, v17.2s, v10.2s
-  smlal2 v1.2d, v26.4s, v10.4s
-  smlal v6.2d, v17.2s, v4.2s
-  smlal2 v13.2d, v26.4s, v4.4s
-  smlal2 v29.2d, v17.4s, v12.4s
-  smlal v11.2d, v26.2s, v30.2s
-  smlal2 v7.2d, v17.4s, v30.4s
-  smlal v1.2d, v26.2s, v10.2s
-  smlal2 v6.2d, v17.4s, v10.4s
-  smlal v13.2d, v26.2s, v4.2s
-  smlal v29.2d, v15.2s, v12.2s
-  smlal2 v11.2d, v23.4s, v12.4s
-  smlal v7.2d, v15.2s, v30.2s
-  smlal2 v1.2d, v23.4s, v30.4s
-  smlal v6.2d, v15.2s, v10.2s
-  smlal2 v13.2d, v23.4s, v10.4s
-  ldr q5, [sp, #416]
-  smlal v11.2d, v23.2s, v12.2s
-  smlal2 v7.2d, v15.4s, v12.4s
-  smlal2 v29.2d, v15.4s, v5.4s
-  smlal v1.2d, v23.2s, v30.2s
-  smlal2 v6.2d, v15.4s, v30.4s
-  smlal v13.2d, v23.2s, v10.2s
-  ldr q19, [x1, #64]
-  ldr q26, [sp, #400]
-  add v2.4s, v19.4s, v19.4s
-  ldr q19, [sp, #448]
-  smlal v29.2d, v2.2s, v5.2s
-  ext v4.16b, v2.16b, v2.16b, #8
-  smlal v7.2d, v2.2s, v12.2s
-  smlal2 v11.2d, v4.4s, v5.4s
-  smlal2 v1.2d, v4.4s, v12.4s
-  smlal v6.2d, v2.2s, v30.2s
-  smlal2 v13.2d, v4.4s, v30.4s
-  smlal2 v29.2d, v2.4s, v26.4s
-  smlal v11.2d, v4.2s, v5.2s
-  smlal2 v7.2d, v2.4s, v5.4s
-  smlal v1.2d, v4.2s, v12.2s
-  smlal2 v6.2d, v2.4s, v12.4s
-  smlal v13.2d, v4.2s, v30.2s
-  smlal v29.2d, v21.2s, v26.2s
-  smlal2 v11.2d, v3.4s, v26.4s
-  smlal v7.2d, v21.2s, v5.2s
-  smlal2 v1.2d, v3.4s, v5.4s
-  smlal v6.2d, v21.2s, v12.2s
-  smlal2 v13.2d, v3.4s, v12.4s
-  smlal2 v29.2d, v21.4s, v19.4s
-  smlal v11.2d, v3.2s, v26.2s
-  smlal2 v7.2d, v21.4s, v26.4s
-  smlal v1.2d, v3.2s, v5.2s
-  smlal2 v6.2d, v21.4s, v5.4s
-  smlal v13.2d, v3.2s, v12.2s
-  ldr q30, [x1, #96]
-  ldr q10, [sp, #464]
-  add v4.4s, v30.4s, v30.4s
-  ldr q30, [x1, #112]
-  smlal v29.2d, v4.2s, v19.2s
-  ext v2.16b, v4.16b, v4.16b, #8
-  smull x6, w22, w24
-  smlal v7.2d, v4.2s, v26.2s
-  smlal2 v11.2d, v2.4s, v19.4s
-  ldr w16, [sp, #432]
-  smlal2 v1.2d, v2.4s, v26.4s
-  ldr w20, [x1, #276]
-  smlal v6.2d, v4.2s, v5.2s
-  smlal2 v13.2d, v2.4s, v5.4s
-  smull x4, w16, w24
-  smlal2 v29.2d, v4.4s, v10.4s
-  smaddl x6, w16, w20, x6
-  smlal v11.2d, v2.2s, v19.2s
-  ldr w10, [sp, #256]
-  smlal2 v7.2d, v4.4s, v19.4s
-  ldr w21, [x1, #268]
-  smlal v1.2d, v2.2s, v26.2s
-  smlal2 v6.2d, v4.4s, v26.4s
-  smaddl x4, w10, w20, x4
-  smlal v13.2d, v2.2s, v5.2s
-  smaddl x6, w10, w21, x6
-  add v12.4s, v30.4s, v30.4s
-  smull x14, w10, w24
-  ldr q21, [sp, #480]
-  smlal v29.2d, v12.2s, v10.2s
-  ldr w15, [x1, #260]
-  ext v3.16b, v12.16b, v12.16b, #8
-  smaddl x4, w23, w21, x4
-  smlal v7.2d, v12.2s, v19.2s
-  smaddl x14, w23, w20, x14
-  smlal2 v11.2d, v3.4s, v10.4s
-  smaddl x6, w23, w15, x6
-  smlal2 v1.2d, v3.4s, v19.4s
-  smull x26, w23, w24
-  smlal v6.2d, v12.2s, v26.2s
-  ldr w12, [x1, #252]
-  smlal2 v13.2d, v3.4s, v26.4s
-  smaddl x4, w28, w15, x4
-  smlal2 v29.2d, v30.4s, v21.4s
-  smaddl x14, w28, w21, x14
-  smlal v11.2d, v3.2s, v10.2s
-  smaddl x6, w28, w12, x6
-  smlal2 v7.2d, v12.4s, v10.4s
-  smaddl x26, w28, w20, x26
-  smlal v1.2d, v3.2s, v19.2s
-  smull x22, w28, w24
-  smlal2 v6.2d, v12.4s, v19.4s
-  ldr w16, [x1, #244]
-  smlal v13.2d, v3.2s, v26.2s
-  smaddl x4, w30, w12, x4
-  ldr q5, [x1, #128]
-  ldr q21, [x3, #64]
-  smlal v7.2d, v5.2s, v10.2s
-  smaddl x6, w30, w16, x6
-  add v2.4s, v5.4s, v5.4s
-  smaddl x14, w30, w15, x14
-  smlal v29.2d, v9.2s, v21.s[0]
-  smaddl x26, w30, w21, x26
-  ext v4.16b, v2.16b, v2.16b, #8
-  smaddl x22, w30, w20, x22
-  smlal v6.2d, v2.2s, v19.2s
-  smull x10, w30, w24
-  smlal2 v1.2d, v4.4s, v10.4s
-  ldr w23, [sp, #164]
-  smlal2 v13.2d, v4.4s, v19.4s
-  ldr w28, [x1, #236]
-  smlal2 v6.2d, v5.4s, v10.4s
-  ldr w30, [sp, #160]
-  smlal v13.2d, v4.2s, v19.2s
-  smaddl x4, w23, w16, x4
-  smlal2 v29.2d, v9.4s, v22.s[3]
-  smaddl x6, w23, w28, x6
-  smlal v29.2d, v28.2s, v22.s[2]
-  smaddl x14, w23, w12, x14
-  smlal2 v29.2d, v28.4s, v22.s[1]
-  smaddl x26, w23, w15, x26
-  smlal v29.2d, v20.2s, v22.s[0]
-  smaddl x22, w23, w21, x22
-  smlal2 v29.2d, v20.4s, v25.s[3]
-  smaddl x10, w23, w20, x10
-  smlal v29.2d, v16.2s, v25.s[2]
-  ldr w24, [x1, #228]
-  smlal2 v29.2d, v16.4s, v25.s[1]
-  smaddl x4, w30, w28, x4
-  ldr q30, [sp, #192]
-  ldr q5, [sp, #176]
-  smlal v29.2d, v30.2s, v25.s[0]
-  smaddl x6, w30, w24, x6
-  smlal2 v29.2d, v30.4s, v14.s[3]
-  smaddl x14, w30, w16, x14
-  smlal v29.2d, v5.2s, v14.s[2]
-  smaddl x26, w30, w12, x26
-  smlal2 v29.2d, v5.4s, v14.s[1]
-  smaddl x22, w30, w15, x22
-  ldr q10, [sp, #336]
-  smlal v11.2d, v9.2s, v21.s[1]
-  smaddl x10, w30, w21, x10
-  smlal2 v11.2d, v9.4s, v21.s[0]
-  ldr w20, [x1, #220]
-  smlal v29.2d, v10.2s, v14.s[0]
-  smaddl x4, w19, w24, x4
-  smlal v11.2d, v28.2s, v22.s[3]
-  smaddl x14, w19, w28, x14
-  smlal2 v11.2d, v28.4s, v22.s[2]
-  smaddl x6, w19, w20, x6
-  smlal v11.2d, v20.2s, v22.s[1]
-  smaddl x26, w19, w16, x26
-  ssra v29.2d, v27.2d, #27
-  smaddl x22, w19, w12, x22
-  smlal2 v11.2d, v20.4s, v22.s[0]
-  smaddl x10, w19, w15, x10
-  smlal v11.2d, v16.2s, v25.s[3]
-  ldr w21, [x1, #212]
-  smlal2 v11.2d, v16.4s, v25.s[2]
-  smaddl x4, w5, w20, x4
-  smlal v11.2d, v30.2s, v25.s[1]
-  smaddl x14, w5, w24, x14
-  smlal2 v11.2d, v30.4s, v25.s[0]
-  smaddl x6, w5, w21, x6
-  smlal v11.2d, v5.2s, v14.s[3]
-  smaddl x26, w5, w28, x26
-  smlal2 v11.2d, v5.4s, v14.s[2]
-  smaddl x22, w5, w16, x22
-  smlal v11.2d, v10.2s, v14.s[1]
-  smaddl x10, w5, w12, x10
-  smlal2 v11.2d, v10.4s, v14.s[0]
-  ldr w15, [x1, #204]
-  smlal v7.2d, v9.2s, v21.s[2]
-  smaddl x4, w13, w21, x4
-  smlal2 v7.2d, v9.4s, v21.s[1]
-  smaddl x14, w13, w20, x14
-  smlal v7.2d, v28.2s, v21.s[0]
-  smaddl x6, w13, w15, x6
-  ssra v11.2d, v29.2d, #27
-  smaddl x26, w13, w24, x26
-  smlal2 v7.2d, v28.4s, v22.s[3]
-  smaddl x22, w13, w28, x22
-  smlal v7.2d, v20.2s, v22.s[2]
-  smaddl x10, w13, w16, x10
-  smlal2 v7.2d, v20.4s, v22.s[1]
-  ldr w12, [sp, #532]
-  uzp1 v27.4s, v29.4s, v11.4s
-  ldr w5, [x1, #196]
-  bic v27.4s, #248, lsl #24
-  ldr w16, [sp, #528]
-  smlal v7.2d, v16.2s, v22.s[0]
-  smaddl x4, w12, w15, x4
-  str q27, [sp, #640]
-  smlal2 v7.2d, v16.4s, v25.s[3]
-  smaddl x6, w12, w5, x6
-  smlal v7.2d, v30.2s, v25.s[2]
-  smaddl x14, w12, w21, x14
-  smlal2 v7.2d, v30.4s, v25.s[1]
-  smaddl x26, w12, w20, x26
-  smlal v7.2d, v5.2s, v25.s[0]
-  smaddl x22, w12, w24, x22
-  smlal2 v7.2d, v5.4s, v14.s[3]
-  smaddl x10, w12, w28, x10
-  smlal v7.2d, v10.2s, v14.s[2]
-  ldr w13, [x1, #188]
-  smlal2 v7.2d, v10.4s, v14.s[1]
-  smaddl x4, w16, w5, x4
-  ldr q29, [sp, #288]
-  smlal v1.2d, v9.2s, v21.s[3]
-  smaddl x6, w16, w13, x6
-  smlal2 v1.2d, v9.4s, v21.s[2]
-  smaddl x14, w16, w15, x14
-  smlal v7.2d, v29.2s, v14.s[0]
-  smaddl x26, w16, w21, x26
-  smlal v1.2d, v28.2s, v21.s[1]
-  smaddl x22, w16, w20, x22
-  smlal2 v1.2d, v28.4s, v21.s[0]
-  smaddl x10, w16, w24, x10
-  smlal v1.2d, v20.2s, v22.s[3]
-  ldr w28, [x1, #180]
-  ssra v7.2d, v11.2d, #27
-  smaddl x4, w9, w13, x4
-  smlal2 v1.2d, v20.4s, v22.s[2]
-  smaddl x14, w9, w5, x14
-  smlal v1.2d, v16.2s, v22.s[1]
-  smaddl x6, w9, w28, x6
-  smlal2 v1.2d, v16.4s, v22.s[0]
-  smaddl x26, w9, w15, x26
-  smlal v1.2d, v30.2s, v25.s[3]
-  smaddl x22, w9, w21, x22
-  smlal2 v1.2d, v30.4s, v25.s[2]
-  smaddl x10, w9, w20, x10
-  smlal v1.2d, v5.2s, v25.s[1]
-  smaddl x6, w8, w11, x6
-  smlal2 v1.2d, v5.4s, v25.s[0]
-  smaddl x4, w8, w28, x4
-  smlal v1.2d, v10.2s, v14.s[3]
-  smaddl x14, w8, w13, x14
-  smlal2 v1.2d, v10.4s, v14.s[2]
-  smaddl x26, w8, w5, x26
-  smlal v1.2d, v29.2s, v14.s[1]
-  smaddl x22, w8, w15, x22
-  smlal2 v1.2d, v29.4s, v14.s[0]
-  smaddl x10, w8, w21, x10
-  ldr q27, [x3, #80]
-  ldr w20, [x1, #164]
-  ssra v1.2d, v7.2d, #27
-  smaddl x4, w7, w11, x4
-  smlal v6.2d, v9.2s, v27.s[0]
-  smaddl x14, w7, w28, x14
-  smlal2 v6.2d, v9.4s, v21.s[3]
-  smaddl x6, w7, w20, x6
-  smlal v6.2d, v28.2s, v21.s[2]
-  smaddl x26, w7, w13, x26
-  uzp1 v11.4s, v7.4s, v1.4s
-  smaddl x22, w7, w5, x22
-  bic v11.4s, #248, lsl #24
-  smaddl x10, w7, w15, x10
-  smlal2 v6.2d, v28.4s, v21.s[1]
-  smaddl x6, w17, w25, x6
-  str q11, [sp, #672]
-  smlal v6.2d, v20.2s, v21.s[0]
-  smaddl x4, w17, w20, x4
-  smlal2 v6.2d, v20.4s, v22.s[3]
-  smaddl x14, w17, w11, x14
-  smlal v6.2d, v16.2s, v22.s[2]
-  smaddl x26, w17, w28, x26
-  smlal2 v6.2d, v16.4s, v22.s[1]
-  smaddl x22, w17, w13, x22
-  smlal v6.2d, v30.2s, v22.s[0]
-  smaddl x10, w17, w5, x10
-  smlal2 v6.2d, v30.4s, v25.s[3]
-  ldr w15, [x1, #144]
-  smlal v6.2d, v5.2s, v25.s[2]
-  smlal2 v6.2d, v5.4s, v25.s[1]
-  smlal v6.2d, v10.2s, v25.s[0]
-  sub w21, w15, w27
-  smlal2 v6.2d, v10.4s, v14.s[3]
-  smaddl x6, w21, w27, x6
-  smlal v6.2d, v29.2s, v14.s[2]
-  add w7, w21, w21
-  smlal2 v6.2d, v29.4s, v14.s[1]
-  smaddl x4, w7, w25, x4
-  ldr q7, [sp, #272]
-  smlal v13.2d, v9.2s, v27.s[1]
-  smaddl x14, w7, w20, x14
-  smlal2 v13.2d, v9.4s, v27.s[0]
-  smaddl x26, w7, w11, x26
-  smlal v6.2d, v7.2s, v14.s[0]
-  smaddl x22, w7, w28, x22
-  smlal v13.2d, v28.2s, v21.s[3]
-  smaddl x10, w7, w13, x10
-  smlal2 v13.2d, v28.4s, v21.s[2]
-  ldr w15, [x1, #152]
-  smlal v13.2d, v20.2s, v21.s[1]
-  ssra v6.2d, v1.2d, #27
-  smlal2 v13.2d, v20.4s, v21.s[0]
-  sub w27, w15, w25
-  smlal v13.2d, v16.2s, v22.s[3]
-  smaddl x14, w27, w25, x14
-  smlal2 v13.2d, v16.4s, v22.s[2]
-  add w21, w27, w27
-  smlal v13.2d, v30.2s, v22.s[1]
-  str w21, [sp, #752]
-  smlal2 v13.2d, v30.4s, v22.s[0]
-  smaddl x26, w21, w20, x26
-  smlal v13.2d, v5.2s, v25.s[3]
-  smaddl x22, w21, w11, x22
-  smlal2 v13.2d, v5.4s, v25.s[2]
-  smaddl x10, w21, w28, x10
-  smlal v13.2d, v10.2s, v25.s[1]
-  ldr w15, [x1, #160]
-  smlal2 v13.2d, v10.4s, v25.s[0]
-  smlal v13.2d, v29.2s, v14.s[3]
-  smlal2 v13.2d, v29.4s, v14.s[2]
-  sub w25, w15, w20
-  smlal v13.2d, v7.2s, v14.s[1]
-  smaddl x22, w25, w20, x22
-  smlal2 v13.2d, v7.4s, v14.s[0]
-  add w27, w25, w25
-  dup v10.2d, x6
-  smaddl x10, w27, w11, x10
-  dup v7.2d, x4
-  smlal2 v10.2d, v18.4s, v24.4s
-  srsra v13.2d, v6.2d, #27
-  smlal v10.2d, v31.2s, v24.2s
-  smlal2 v7.2d, v8.4s, v24.4s
-  smlal2 v10.2d, v31.4s, v0.4s
-  str q13, [sp, #704]
-  uzp1 v1.4s, v6.4s, v13.4s
-  smlal v7.2d, v8.2s, v24.2s
-  shl v11.4s, v1.4s, #5
-  dup v6.2d, x14
-  sshr v5.4s, v11.4s, #5
-  smlal2 v6.2d, v31.4s, v24.4s
-  str q5, [sp, #688]
-  smlal v10.2d, v17.2s, v0.2s
-  ext v1.16b, v17.16b, v17.16b, #8
-  smlal v6.2d, v17.2s, v24.2s
-  smlal2 v7.2d, v1.4s, v0.4s
-  dup v11.2d, x26
-  ldr q18, [sp, #560]
-  smlal2 v11.2d, v1.4s, v24.4s
-  smlal v7.2d, v1.2s, v0.2s
-  smlal2 v10.2d, v17.4s, v18.4s
-  smlal2 v6.2d, v17.4s, v0.4s
-  smlal v11.2d, v1.2s, v24.2s
-  dup v8.2d, x22
-  smlal v10.2d, v15.2s, v18.2s
-  smlal2 v8.2d, v17.4s, v24.4s
-  smlal2 v7.2d, v23.4s, v18.4s
-  smlal v6.2d, v15.2s, v0.2s
-  smlal2 v11.2d, v23.4s, v0.4s
-  smlal v8.2d, v15.2s, v24.2s
-  dup v31.2d, x10
-  ldr q5, [sp, #592]
-  smlal2 v31.2d, v23.4s, v24.4s
-  smlal v7.2d, v23.2s, v18.2s
-  smlal2 v10.2d, v15.4s, v5.4s
-  smlal2 v6.2d, v15.4s, v18.4s
-  smlal v11.2d, v23.2s, v0.2s
-  smlal2 v8.2d, v15.4s, v0.4s
-  smlal v31.2d, v23.2s, v24.2s
-  ldr q1, [x1, #64]
-  ldr q14, [sp, #576]
-  add v17.4s, v1.4s, v1.4s
-  ldr q23, [x1, #80]
-  smlal v10.2d, v17.2s, v5.2s
-  ext v13.16b, v17.16b, v17.16b, #8
-  smlal v6.2d, v17.2s, v18.2s
-  smlal2 v7.2d, v13.4s, v5.4s
-  smlal2 v11.2d, v13.4s, v18.4s
-  smlal v8.2d, v17.2s, v0.2s
-  smlal2 v31.2d, v13.4s, v0.4s
-  smlal2 v10.2d, v17.4s, v14.4s
-  smlal v7.2d, v13.2s, v5.2s
-  smlal2 v6.2d, v17.4s, v5.4s
-  smlal v11.2d, v13.2s, v18.2s
-  smlal2 v8.2d, v17.4s, v18.4s
-  smlal v31.2d, v13.2s, v0.2s
-  add v1.4s, v23.4s, v23.4s
-  ldr q24, [sp, #608]
-  smlal v10.2d, v1.2s, v14.2s
-  ext v15.16b, v1.16b, v1.16b, #8
-  smlal v6.2d, v1.2s, v5.2s
-  smlal2 v7.2d, v15.4s, v14.4s
-  smlal2 v11.2d, v15.4s, v5.4s
-  smlal v8.2d, v1.2s, v18.2s
-  smlal2 v31.2d, v15.4s, v18.4s
-  smlal2 v10.2d, v1.4s, v24.4s
-  smlal v7.2d, v15.2s, v14.2s
-  smlal2 v6.2d, v1.4s, v14.4s
-  smlal v11.2d, v15.2s, v5.2s
-  smlal2 v8.2d, v1.4s, v5.4s
-  smlal v31.2d, v15.2s, v18.2s
-  ldr q23, [x1, #96]
-  ldr q17, [sp, #416]
-  add v0.4s, v23.4s, v23.4s
-  ldr q23, [x1, #144]
-  smlal v10.2d, v0.2s, v24.2s
-  ext v13.16b, v0.16b, v0.16b, #8
-  smlal v6.2d, v0.2s, v14.2s
-  smlal2 v7.2d, v13.4s, v24.4s
-  smlal2 v11.2d, v13.4s, v14.4s
-  smlal v8.2d, v0.2s, v5.2s
-  smlal2 v31.2d, v13.4s, v5.4s
-  smlal2 v10.2d, v0.4s, v17.4s
-  smlal v7.2d, v13.2s, v24.2s
-  smlal2 v6.2d, v0.4s, v24.4s
-  smlal v11.2d, v13.2s, v14.2s
-  smlal2 v8.2d, v0.4s, v14.4s
-  smlal v31.2d, v13.2s, v5.2s
-  smlal v10.2d, v12.2s, v17.2s
-  smlal2 v7.2d, v3.4s, v17.4s
-  smlal v6.2d, v12.2s, v24.2s
-  smlal2 v11.2d, v3.4s, v24.4s
-  smlal v8.2d, v12.2s, v14.2s
-  smlal2 v31.2d, v3.4s, v14.4s
-  smlal2 v10.2d, v12.4s, v26.4s
-  smlal v7.2d, v3.2s, v17.2s
-  smlal2 v6.2d, v12.4s, v17.4s
-  smlal v11.2d, v3.2s, v24.2s
-  smlal2 v8.2d, v12.4s, v24.4s
-  smlal v31.2d, v3.2s, v14.2s
-  smlal v10.2d, v2.2s, v26.2s
-  smlal2 v7.2d, v4.4s, v26.4s
-  smlal v6.2d, v2.2s, v17.2s
-  smlal2 v11.2d, v4.4s, v17.4s
-  smlal v8.2d, v2.2s, v24.2s
-  smlal2 v31.2d, v4.4s, v24.4s
-  smlal2 v10.2d, v2.4s, v19.4s
-  smlal v7.2d, v4.2s, v26.2s
-  smlal2 v6.2d, v2.4s, v26.4s
-  smlal v11.2d, v4.2s, v17.2s
-  smlal2 v8.2d, v2.4s, v17.4s
-  smlal v31.2d, v4.2s, v24.2s
-  smlal v10.2d, v23.2s, v19.2s
-  add v14.4s, v23.4s, v23.4s
-  ldr q24, [x1, #160]
-  ext v3.16b, v14.16b, v14.16b, #8
-  smlal v6.2d, v14.2s, v26.2s
-  smlal2 v7.2d, v3.4s, v19.4s
-  smlal2 v11.2d, v3.4s, v26.4s
-  smlal v8.2d, v14.2s, v17.2s
-  smlal2 v31.2d, v3.4s, v17.4s
-  smlal2 v6.2d, v23.4s, v19.4s
-  smlal v11.2d, v3.2s, v26.2s
-  smlal2 v8.2d, v14.4s, v26.4s
-  smlal v31.2d, v3.2s, v17.2s
-  smlal v8.2d, v24.2s, v26.2s
-  add v4.4s, v24.4s, v24.4s
-  smlal2 v10.2d, v9.4s, v27.s[1]
-  ext v2.16b, v4.16b, v4.16b, #8
-  smlal v10.2d, v28.2s, v27.s[0]
-  smlal2 v31.2d, v2.4s, v26.4s
-  smlal2 v10.2d, v28.4s, v21.s[3]
-  smlal v10.2d, v20.2s, v21.s[2]
-  smlal2 v10.2d, v20.4s, v21.s[1]
-  smlal v10.2d, v16.2s, v21.s[0]
-  ldr w6, [x1, #284]
-  smlal2 v10.2d, v16.4s, v22.s[3]
-  smlal v10.2d, v30.2s, v22.s[2]
-  ldr w20, [x1, #276]
-  smlal2 v10.2d, v30.4s, v22.s[1]
-  smull x15, w23, w6
-  ldr q19, [sp, #176]
-  ldr q23, [sp, #336]
-  smlal v10.2d, v19.2s, v22.s[0]
-  smaddl x15, w30, w20, x15
-  smlal2 v10.2d, v19.4s, v25.s[3]
-  smull x4, w30, w6
-  smlal v10.2d, v23.2s, v25.s[2]
-  ldr w14, [x1, #268]
-  smlal2 v10.2d, v23.4s, v25.s[1]
-  smaddl x4, w19, w20, x4
-  smlal v10.2d, v29.2s, v25.s[0]
-  smull x25, w19, w6
-  ldr q9, [x3, #16]
-  ldr q24, [sp, #272]
-  smlal2 v10.2d, v29.4s, v9.s[3]
-  smaddl x15, w19, w14, x15
-  ldr q26, [sp, #304]
-  smlal v10.2d, v24.2s, v9.s[2]
-  ldr w26, [sp, #320]
-  smlal2 v10.2d, v24.4s, v9.s[1]
-  ldr w22, [x1, #260]
-  smlal v10.2d, v26.2s, v9.s[0]
-  ldr w23, [sp, #624]
-  ldr q2, [sp, #704]
-  smlal v7.2d, v28.2s, v27.s[1]
-  smaddl x15, w26, w22, x15
-  smlal2 v7.2d, v28.4s, v27.s[0]
-  smaddl x4, w26, w14, x4
-  srsra v10.2d, v2.2d, #27
-  smaddl x25, w26, w20, x25
-  smlal v7.2d, v20.2s, v21.s[3]
-  smull x10, w26, w6
-  smlal2 v7.2d, v20.4s, v21.s[2]
-  ldr w30, [x1, #252]
-  smlal v7.2d, v16.2s, v21.s[1]
-  smaddl x4, w23, w22, x4
-  smlal2 v7.2d, v16.4s, v21.s[0]
-  smaddl x25, w23, w14, x25
-  smlal v7.2d, v30.2s, v22.s[3]
-  smaddl x15, w23, w30, x15
-  smlal2 v7.2d, v30.4s, v22.s[2]
-  smaddl x10, w23, w20, x10
-  smlal v7.2d, v19.2s, v22.s[1]
-  smull x19, w23, w6
-  smlal2 v7.2d, v19.4s, v22.s[0]
-  ldr w26, [x1, #244]
-  smlal v7.2d, v23.2s, v25.s[3]
-  smaddl x4, w12, w30, x4
-  smlal2 v7.2d, v23.4s, v25.s[2]
-  smaddl x25, w12, w22, x25
-  smlal v7.2d, v29.2s, v25.s[1]
-  smaddl x15, w12, w26, x15
-  smlal2 v7.2d, v29.4s, v25.s[0]
-  smaddl x10, w12, w14, x10
-  smlal v7.2d, v24.2s, v9.s[3]
-  smaddl x19, w12, w20, x19
-  smlal2 v7.2d, v24.4s, v9.s[2]
-  smull x23, w12, w6
-  smlal v7.2d, v26.2s, v9.s[1]
-  ldr w11, [x1, #236]
-  smlal2 v7.2d, v26.4s, v9.s[0]
-  smaddl x4, w16, w26, x4
-  smlal2 v6.2d, v28.4s, v27.s[1]
-  smaddl x25, w16, w30, x25
-  smlal v6.2d, v20.2s, v27.s[0]
-  smaddl x15, w16, w11, x15
-  smlal2 v6.2d, v20.4s, v21.s[3]
-  smaddl x10, w16, w22, x10
-  srsra v7.2d, v10.2d, #27
-  smaddl x19, w16, w14, x19
-  smlal v6.2d, v16.2s, v21.s[2]
-  smaddl x23, w16, w20, x23
-  smlal2 v6.2d, v16.4s, v21.s[1]
-  smaddl x15, w9, w24, x15
-  smlal v6.2d, v30.2s, v21.s[0]
-  smaddl x4, w9, w11, x4
-  uzp1 v2.4s, v10.4s, v7.4s
-  smaddl x25, w9, w26, x25
-  smlal2 v6.2d, v30.4s, v22.s[3]
-  smaddl x10, w9, w30, x10
-  shl v4.4s, v2.4s, #5
-  smaddl x19, w9, w22, x19
-  smlal v6.2d, v19.2s, v22.s[2]
-  smaddl x23, w9, w14, x23
-  sshr v17.4s, v4.4s, #5
-  ldr w12, [x1, #220]
-  smlal2 v6.2d, v19.4s, v22.s[1]
-  smaddl x4, w8, w24, x4
-  str q17, [x0, #0]
-  smlal v6.2d, v23.2s, v22.s[0]
-  smaddl x15, w8, w12, x15
-  smlal2 v6.2d, v23.4s, v25.s[3]
-  smaddl x25, w8, w11, x25
-  smlal v6.2d, v29.2s, v25.s[2]
-  smaddl x10, w8, w26, x10
-  smlal2 v6.2d, v29.4s, v25.s[1]
-  smaddl x19, w8, w30, x19
-  smlal v6.2d, v24.2s, v25.s[0]
-  smaddl x23, w8, w22, x23
-  smlal2 v6.2d, v24.4s, v9.s[3]
-  ldr w14, [sp, #656]
-  smlal v6.2d, v26.2s, v9.s[2]
-  ldr w20, [x1, #212]
-  smlal2 v6.2d, v26.4s, v9.s[1]
-  ldr w22, [x1, #204]
-  ldr q10, [sp, #368]
-  smlal v11.2d, v20.2s, v27.s[1]
-  smaddl x15, w14, w20, x15
-  smlal2 v11.2d, v20.4s, v27.s[0]
-  smaddl x4, w14, w12, x4
-  smlal v6.2d, v10.2s, v9.s[0]
-  smaddl x25, w14, w24, x25
-  smlal v11.2d, v16.2s, v21.s[3]
-  smaddl x10, w14, w11, x10
-  smlal2 v11.2d, v16.4s, v21.s[2]
-  smaddl x19, w14, w26, x19
-  smlal v11.2d, v30.2s, v21.s[1]
-  smaddl x23, w14, w30, x23
-  srsra v6.2d, v7.2d, #27
-  smaddl x15, w17, w22, x15
-  smlal2 v11.2d, v30.4s, v21.s[0]
-  smaddl x4, w17, w20, x4
-  smlal v11.2d, v19.2s, v22.s[3]
-  smaddl x25, w17, w12, x25
-  smlal2 v11.2d, v19.4s, v22.s[2]
-  smaddl x10, w17, w24, x10
-  smlal v11.2d, v23.2s, v22.s[1]
-  smaddl x19, w17, w11, x19
-  smlal2 v11.2d, v23.4s, v22.s[0]
-  smaddl x23, w17, w26, x23
-  smlal v11.2d, v29.2s, v25.s[3]
-  smaddl x15, w7, w5, x15
-  smlal2 v11.2d, v29.4s, v25.s[2]
-  smaddl x4, w7, w22, x4
-  smlal v11.2d, v24.2s, v25.s[1]
-  smaddl x25, w7, w20, x25
-  smlal2 v11.2d, v24.4s, v25.s[0]
-  smaddl x10, w7, w12, x10
-  smlal v11.2d, v26.2s, v9.s[3]
-  smaddl x19, w7, w24, x19
-  smlal2 v11.2d, v26.4s, v9.s[2]
-  smaddl x23, w7, w11, x23
-  smlal v11.2d, v10.2s, v9.s[1]
-  smaddl x15, w21, w13, x15
-  smlal2 v11.2d, v10.4s, v9.s[0]
-  smaddl x4, w21, w5, x4
-  smlal2 v8.2d, v20.4s, v27.s[1]
-  smaddl x25, w21, w22, x25
-  smlal v8.2d, v16.2s, v27.s[0]
-  smaddl x10, w21, w20, x10
-  smlal2 v8.2d, v16.4s, v21.s[3]
-  smaddl x19, w21, w12, x19
-  srsra v11.2d, v6.2d, #27
-  smaddl x23, w21, w24, x23
-  smlal v8.2d, v30.2s, v21.s[2]
-  smaddl x15, w27, w28, x15
-  smlal2 v8.2d, v30.4s, v21.s[1]
-  smaddl x4, w27, w13, x4
-  smlal v8.2d, v19.2s, v21.s[0]
-  smaddl x25, w27, w5, x25
-  uzp1 v2.4s, v6.4s, v11.4s
-  smaddl x10, w27, w22, x10
-  smlal2 v8.2d, v19.4s, v22.s[3]
-  smaddl x19, w27, w20, x19
-  shl v4.4s, v2.4s, #5
-  smaddl x23, w27, w12, x23
-  smlal v8.2d, v23.2s, v22.s[2]
-  ldp w24, w11, [x1, #168]
-  sshr v17.4s, v4.4s, #5
-  smlal2 v8.2d, v23.4s, v22.s[1]
-  str q17, [x0, #16]
-  sub w21, w24, w11
-  smlal v8.2d, v29.2s, v22.s[0]
-  smaddl x15, w21, w11, x15
-  smlal2 v8.2d, v29.4s, v25.s[3]
-  add w26, w21, w21
-  smlal v8.2d, v24.2s, v25.s[2]
-  smaddl x4, w26, w28, x4
-  smlal2 v8.2d, v24.4s, v25.s[1]
-  smaddl x25, w26, w13, x25
-  smlal v8.2d, v26.2s, v25.s[0]
-  smaddl x10, w26, w5, x10
-  smlal2 v8.2d, v26.4s, v9.s[3]
-  smaddl x19, w26, w22, x19
-  smlal v8.2d, v10.2s, v9.s[2]
-  smaddl x23, w26, w20, x23
-  smlal2 v8.2d, v10.4s, v9.s[1]
-  ldr w24, [x1, #176]
-  ldr q28, [sp, #384]
-  smlal v31.2d, v16.2s, v27.s[1]
-  sub w11, w24, w28
-  smlal2 v31.2d, v16.4s, v27.s[0]
-  smaddl x25, w11, w28, x25
-  smlal v8.2d, v28.2s, v9.s[0]
-  add w21, w11, w11
-  smlal v31.2d, v30.2s, v21.s[3]
-  smaddl x10, w21, w13, x10
-  smlal2 v31.2d, v30.4s, v21.s[2]
-  smaddl x19, w21, w5, x19
-  smlal v31.2d, v19.2s, v21.s[1]
-  smaddl x23, w21, w22, x23
-  srsra v8.2d, v11.2d, #27
-  ldr w24, [x1, #184]
-  smlal2 v31.2d, v19.4s, v21.s[0]
-  smlal v31.2d, v23.2s, v22.s[3]
-  smlal2 v31.2d, v23.4s, v22.s[2]
-  sub w28, w24, w13
-  smlal v31.2d, v29.2s, v22.s[1]
-  smaddl x19, w28, w13, x19
-  smlal2 v31.2d, v29.4s, v22.s[0]
-  add w11, w28, w28
-  smlal v31.2d, v24.2s, v25.s[3]
-  smaddl x23, w11, w5, x23
-  smlal2 v31.2d, v24.4s, v25.s[2]
-  smlal v31.2d, v26.2s, v25.s[1]
-  smlal2 v31.2d, v26.4s, v25.s[0]
-  smlal v31.2d, v10.2s, v9.s[3]
-  smlal2 v31.2d, v10.4s, v9.s[2]
-  smlal v31.2d, v28.2s, v9.s[1]
-  smlal2 v31.2d, v28.4s, v9.s[0]
-  dup v4.2d, x15
-  ldr q17, [x1, #48]
-  srsra v31.2d, v8.2d, #27
-  ldr q11, [sp, #720]
-  add v20.4s, v17.4s, v17.4s
-  uzp1 v7.4s, v8.4s, v31.4s
-  smlal2 v4.2d, v20.4s, v11.4s
-  shl v6.4s, v7.4s, #5
-  ldr q28, [x1, #64]
-  sshr v2.4s, v6.4s, #5
-  dup v8.2d, x4
-  str q2, [x0, #32]
-  add v9.4s, v28.4s, v28.4s
-  ldr q6, [sp, #736]
-  smlal v4.2d, v9.2s, v11.2s
-  ext v7.16b, v9.16b, v9.16b, #8
-  smlal2 v4.2d, v9.4s, v6.4s
-  smlal2 v8.2d, v7.4s, v11.4s
-  smlal v8.2d, v7.2s, v11.2s
-  dup v2.2d, x25
-  smlal v4.2d, v1.2s, v6.2s
-  smlal2 v2.2d, v9.4s, v11.4s
-  smlal2 v8.2d, v15.4s, v6.4s
-  smlal v2.2d, v1.2s, v11.2s
-  dup v17.2d, x10
-  smlal2 v4.2d, v1.4s, v18.4s
-  smlal2 v17.2d, v15.4s, v11.4s
-  smlal v8.2d, v15.2s, v6.2s
-  smlal2 v2.2d, v1.4s, v6.4s
-  smlal v17.2d, v15.2s, v11.2s
-  dup v20.2d, x19
-  smlal v4.2d, v0.2s, v18.2s
-  smlal2 v20.2d, v1.4s, v11.4s
-  smlal2 v8.2d, v13.4s, v18.4s
-  smlal v2.2d, v0.2s, v6.2s
-  smlal2 v17.2d, v13.4s, v6.4s
-  smlal v20.2d, v0.2s, v11.2s
-  dup v28.2d, x23
-  smlal2 v4.2d, v0.4s, v5.4s
-  smlal2 v28.2d, v13.4s, v11.4s
-  smlal v8.2d, v13.2s, v18.2s
-  smlal2 v2.2d, v0.4s, v18.4s
-  smlal v17.2d, v13.2s, v6.2s
-  smlal2 v20.2d, v0.4s, v6.4s
-  smlal v28.2d, v13.2s, v11.2s
-  smlal v4.2d, v12.2s, v5.2s
-  ext v7.16b, v12.16b, v12.16b, #8
-  smlal v2.2d, v12.2s, v18.2s
-  smlal2 v8.2d, v7.4s, v5.4s
-  smlal2 v17.2d, v7.4s, v18.4s
-  smlal v20.2d, v12.2s, v6.2s
-  smlal2 v28.2d, v7.4s, v6.4s
-  ldr q9, [sp, #576]
-  smlal v8.2d, v7.2s, v5.2s
-  smlal2 v2.2d, v12.4s, v5.4s
-  smlal2 v4.2d, v12.4s, v9.4s
-  smlal v17.2d, v7.2s, v18.2s
-  smlal2 v20.2d, v12.4s, v18.4s
-  smlal v28.2d, v7.2s, v6.2s
-  ldr q15, [x1, #128]
-  ldr q0, [sp, #608]
-  add v1.4s, v15.4s, v15.4s
-  ldr q15, [sp, #416]
-  smlal v4.2d, v1.2s, v9.2s
-  ext v13.16b, v1.16b, v1.16b, #8
-  smlal v2.2d, v1.2s, v5.2s
-  smlal2 v8.2d, v13.4s, v9.4s
-  smlal2 v17.2d, v13.4s, v5.4s
-  smlal v20.2d, v1.2s, v18.2s
-  smlal2 v28.2d, v13.4s, v18.4s
-  smlal2 v4.2d, v1.4s, v0.4s
-  smlal v8.2d, v13.2s, v9.2s
-  smlal2 v2.2d, v1.4s, v9.4s
-  smlal v17.2d, v13.2s, v5.2s
-  smlal2 v20.2d, v1.4s, v5.4s
-  smlal v28.2d, v13.2s, v18.2s
-  smlal v4.2d, v14.2s, v0.2s
-  smlal2 v8.2d, v3.4s, v0.4s
-  smlal v2.2d, v14.2s, v9.2s
-  smlal2 v17.2d, v3.4s, v9.4s
-  smlal v20.2d, v14.2s, v5.2s
-  smlal2 v28.2d, v3.4s, v5.4s
-  smlal2 v4.2d, v14.4s, v15.4s
-  smlal v8.2d, v3.2s, v0.2s
-  smlal2 v2.2d, v14.4s, v0.4s
-  smlal v17.2d, v3.2s, v9.2s
-  smlal2 v20.2d, v14.4s, v9.4s
-  smlal v28.2d, v3.2s, v5.2s
-  ldr q18, [x1, #160]
-  ldr q6, [sp, #400]
-  add v13.4s, v18.4s, v18.4s
-  ldr q5, [x1, #176]
-  smlal v4.2d, v13.2s, v15.2s
-  ext v1.16b, v13.16b, v13.16b, #8
-  smlal v2.2d, v13.2s, v0.2s
-  smlal2 v8.2d, v1.4s, v15.4s
-  smlal2 v17.2d, v1.4s, v0.4s
-  smlal v20.2d, v13.2s, v9.2s
-  smlal2 v28.2d, v1.4s, v9.4s
-  smlal2 v4.2d, v18.4s, v6.4s
-  smlal v8.2d, v1.2s, v15.2s
-  smlal2 v2.2d, v13.4s, v15.4s
-  smlal v17.2d, v1.2s, v0.2s
-  smlal2 v20.2d, v13.4s, v0.4s
-  smlal v28.2d, v1.2s, v9.2s
-  smlal v2.2d, v5.2s, v15.2s
-  add v3.4s, v5.4s, v5.4s
-  smlal2 v4.2d, v16.4s, v27.s[1]
-  ext v14.16b, v3.16b, v3.16b, #8
-  smlal v20.2d, v3.2s, v0.2s
-  smlal2 v17.2d, v14.4s, v15.4s
-  smlal2 v28.2d, v14.4s, v0.4s
-  smlal2 v20.2d, v5.4s, v15.4s
-  smlal v28.2d, v14.2s, v0.2s
-  smlal v4.2d, v30.2s, v27.s[0]
-  smlal2 v4.2d, v30.4s, v21.s[3]
-  smlal v4.2d, v19.2s, v21.s[2]
-  smlal2 v4.2d, v19.4s, v21.s[1]
-  smlal v4.2d, v23.2s, v21.s[0]
-  smlal2 v4.2d, v23.4s, v22.s[3]
-  smlal v4.2d, v29.2s, v22.s[2]
-  smlal2 v4.2d, v29.4s, v22.s[1]
-  smlal v4.2d, v24.2s, v22.s[0]
-  smlal2 v4.2d, v24.4s, v25.s[3]
-  smlal v4.2d, v26.2s, v25.s[2]
-  smlal2 v4.2d, v26.4s, v25.s[1]
-  smlal v4.2d, v10.2s, v25.s[0]
-  ldr q6, [x3, #16]
-  ldr q18, [sp, #384]
-  smlal2 v4.2d, v10.4s, v6.s[3]
-  ldr q5, [sp, #496]
-  smlal v4.2d, v18.2s, v6.s[2]
-  smlal2 v4.2d, v18.4s, v6.s[1]
-  smull x15, w16, w6
-  smlal v4.2d, v5.2s, v6.s[0]
-  ldr w24, [x1, #276]
-  smlal v8.2d, v30.2s, v27.s[1]
-  smlal2 v8.2d, v30.4s, v27.s[0]
-  smull x13, w9, w6
-  smlal v8.2d, v19.2s, v21.s[3]
-  smaddl x15, w9, w24, x15
-  srsra v4.2d, v31.2d, #27
-  ldr w4, [x1, #268]
-  smlal2 v8.2d, v19.4s, v21.s[2]
-  smaddl x13, w8, w24, x13
-  smlal v8.2d, v23.2s, v21.s[1]
-  smull x25, w8, w6
-  smlal2 v8.2d, v23.4s, v21.s[0]
-  smaddl x15, w8, w4, x15
-  smlal v8.2d, v29.2s, v22.s[3]
-  ldr w28, [x1, #260]
-  smlal2 v8.2d, v29.4s, v22.s[2]
-  smaddl x13, w14, w4, x13
-  smlal v8.2d, v24.2s, v22.s[1]
-  smaddl x25, w14, w24, x25
-  smlal2 v8.2d, v24.4s, v22.s[0]
-  smaddl x15, w14, w28, x15
-  smlal v8.2d, v26.2s, v25.s[3]
-  smull x10, w14, w6
-  smlal2 v8.2d, v26.4s, v25.s[2]
-  smaddl x15, w17, w30, x15
-  smlal v8.2d, v10.2s, v25.s[1]
-  smaddl x13, w17, w28, x13
-  smlal2 v8.2d, v10.4s, v25.s[0]
-  smaddl x25, w17, w4, x25
-  smlal v8.2d, v18.2s, v6.s[3]
-  smaddl x10, w17, w24, x10
-  smlal2 v8.2d, v18.4s, v6.s[2]
-  smull x19, w17, w6
-  smlal v8.2d, v5.2s, v6.s[1]
-  ldr w23, [x1, #244]
-  smlal2 v8.2d, v5.4s, v6.s[0]
-  smaddl x13, w7, w30, x13
-  smlal2 v2.2d, v30.4s, v27.s[1]
-  smaddl x25, w7, w28, x25
-  smlal v2.2d, v19.2s, v27.s[0]
-  smaddl x15, w7, w23, x15
-  smlal2 v2.2d, v19.4s, v21.s[3]
-  smaddl x10, w7, w4, x10
-  srsra v8.2d, v4.2d, #27
-  smaddl x19, w7, w24, x19
-  smlal v2.2d, v23.2s, v21.s[2]
-  smull x16, w7, w6
-  smlal2 v2.2d, v23.4s, v21.s[1]
-  ldr w9, [sp, #752]
-  smlal v2.2d, v29.2s, v21.s[0]
-  ldr w8, [x1, #236]
-  uzp1 v15.4s, v4.4s, v8.4s
-  smlal2 v2.2d, v29.4s, v22.s[3]
-  smaddl x13, w9, w23, x13
-  shl v16.4s, v15.4s, #5
-  smaddl x15, w9, w8, x15
-  smlal v2.2d, v24.2s, v22.s[2]
-  smaddl x25, w9, w30, x25
-  sshr v31.4s, v16.4s, #5
-  smaddl x10, w9, w28, x10
-  smlal2 v2.2d, v24.4s, v22.s[1]
-  smaddl x19, w9, w4, x19
-  str q31, [x0, #48]
-  smlal v2.2d, v26.2s, v22.s[0]
-  smaddl x16, w9, w24, x16
-  smlal2 v2.2d, v26.4s, v25.s[3]
-  ldr w14, [x1, #228]
-  smlal v2.2d, v10.2s, v25.s[2]
-  smaddl x13, w27, w8, x13
-  smlal2 v2.2d, v10.4s, v25.s[1]
-  smaddl x25, w27, w23, x25
-  smlal v2.2d, v18.2s, v25.s[0]
-  smaddl x15, w27, w14, x15
-  smlal2 v2.2d, v18.4s, v6.s[3]
-  smaddl x10, w27, w30, x10
-  smlal v2.2d, v5.2s, v6.s[2]
-  smaddl x19, w27, w28, x19
-  smlal2 v2.2d, v5.4s, v6.s[1]
-  smaddl x16, w27, w4, x16
-  ldr q4, [sp, #512]
-  smlal v17.2d, v19.2s, v27.s[1]
-  smaddl x15, w26, w12, x15
-  smlal2 v17.2d, v19.4s, v27.s[0]
-  smaddl x13, w26, w14, x13
-  smlal v2.2d, v4.2s, v6.s[0]
-  smaddl x25, w26, w8, x25
-  smlal v17.2d, v23.2s, v21.s[3]
-  smaddl x10, w26, w23, x10
-  smlal2 v17.2d, v23.4s, v21.s[2]
-  smaddl x19, w26, w30, x19
-  smlal v17.2d, v29.2s, v21.s[1]
-  smaddl x16, w26, w28, x16
-  srsra v2.2d, v8.2d, #27
-  smaddl x15, w21, w20, x15
-  smlal2 v17.2d, v29.4s, v21.s[0]
-  smaddl x13, w21, w12, x13
-  smlal v17.2d, v24.2s, v22.s[3]
-  smaddl x25, w21, w14, x25
-  smlal2 v17.2d, v24.4s, v22.s[2]
-  smaddl x10, w21, w8, x10
-  smlal v17.2d, v26.2s, v22.s[1]
-  smaddl x19, w21, w23, x19
-  smlal2 v17.2d, v26.4s, v22.s[0]
-  smaddl x16, w21, w30, x16
-  smlal v17.2d, v10.2s, v25.s[3]
-  smaddl x15, w11, w22, x15
-  smlal2 v17.2d, v10.4s, v25.s[2]
-  smaddl x13, w11, w20, x13
-  smlal v17.2d, v18.2s, v25.s[1]
-  smaddl x25, w11, w12, x25
-  smlal2 v17.2d, v18.4s, v25.s[0]
-  smaddl x10, w11, w14, x10
-  smlal v17.2d, v5.2s, v6.s[3]
-  smaddl x19, w11, w8, x19
-  smlal2 v17.2d, v5.4s, v6.s[2]
-  smaddl x16, w11, w23, x16
-  smlal v17.2d, v4.2s, v6.s[1]
-  ldr w17, [x1, #192]
-  smlal2 v17.2d, v4.4s, v6.s[0]
-  smlal2 v20.2d, v19.4s, v27.s[1]
-  smlal v20.2d, v23.2s, v27.s[0]
-  sub w7, w17, w5
-  smlal2 v20.2d, v23.4s, v21.s[3]
-  smaddl x15, w7, w5, x15
-  srsra v17.2d, v2.2d, #27
-  add w30, w7, w7
-  smlal v20.2d, v29.2s, v21.s[2]
-  smaddl x13, w30, w22, x13
-  smlal2 v20.2d, v29.4s, v21.s[1]
-  smaddl x25, w30, w20, x25
-  smlal v20.2d, v24.2s, v21.s[0]
-  smaddl x10, w30, w12, x10
-  uzp1 v15.4s, v2.4s, v17.4s
-  smaddl x19, w30, w14, x19
-  smlal2 v20.2d, v24.4s, v22.s[3]
-  smaddl x16, w30, w8, x16
-  shl v16.4s, v15.4s, #5
-  ldr w17, [x1, #200]
-  smlal v20.2d, v26.2s, v22.s[2]
-  sshr v31.4s, v16.4s, #5
-  smlal2 v20.2d, v26.4s, v22.s[1]
-  sub w5, w17, w22
-  str q31, [x0, #64]
-  add w7, w5, w5
-  smlal v20.2d, v10.2s, v22.s[0]
-  smaddl x25, w5, w22, x25
-  smlal2 v20.2d, v10.4s, v25.s[3]
-  smaddl x10, w7, w20, x10
-  smlal v20.2d, v18.2s, v25.s[2]
-  smaddl x19, w7, w12, x19
-  smlal2 v20.2d, v18.4s, v25.s[1]
-  smaddl x16, w7, w14, x16
-  smlal v20.2d, v5.2s, v25.s[0]
-  ldr w17, [x1, #208]
-  smlal2 v20.2d, v5.4s, v6.s[3]
-  smlal v20.2d, v4.2s, v6.s[2]
-  smlal2 v20.2d, v4.4s, v6.s[1]
-  sub w22, w17, w20
-  ldr q30, [sp, #544]
-  add w5, w22, w22
-  smlal v28.2d, v23.2s, v27.s[1]
-  smaddl x19, w22, w20, x19
-  smlal2 v28.2d, v23.4s, v27.s[0]
-  smaddl x16, w5, w12, x16
-  smlal v20.2d, v30.2s, v6.s[0]
-  smlal v28.2d, v29.2s, v21.s[3]
-  smlal2 v28.2d, v29.4s, v21.s[2]
-  smlal v28.2d, v24.2s, v21.s[1]
-  srsra v20.2d, v17.2d, #27
-  smlal2 v28.2d, v24.4s, v21.s[0]
-  smlal v28.2d, v26.2s, v22.s[3]
-  smlal2 v28.2d, v26.4s, v22.s[2]
-  smlal v28.2d, v10.2s, v22.s[1]
-  smlal2 v28.2d, v10.4s, v22.s[0]
-  smlal v28.2d, v18.2s, v25.s[3]
-  smlal2 v28.2d, v18.4s, v25.s[2]
-  smlal v28.2d, v5.2s, v25.s[1]
-  smlal2 v28.2d, v5.4s, v25.s[0]
-  smlal v28.2d, v4.2s, v6.s[3]
-  smlal2 v28.2d, v4.4s, v6.s[2]
-  smlal v28.2d, v30.2s, v6.s[1]
-  smlal2 v28.2d, v30.4s, v6.s[0]
-  dup v16.2d, x15
-  ldr q31, [x1, #96]
-  srsra v28.2d, v20.2d, #27
-  dup v17.2d, x13
-  add v19.4s, v31.4s, v31.4s
-  smlal2 v17.2d, v7.4s, v11.4s
-  str q28, [sp, #768]
-  uzp1 v8.4s, v20.4s, v28.4s
-  smlal2 v16.2d, v19.4s, v11.4s
-  shl v2.4s, v8.4s, #5
-  smlal v16.2d, v12.2s, v11.2s
-  sshr v15.4s, v2.4s, #5
-  ldr q20, [sp, #736]
-  str q15, [x0, #80]
-  smlal v17.2d, v7.2s, v11.2s
-  smlal2 v16.2d, v12.4s, v20.4s
-  dup v8.2d, x25
-  ldr q2, [x1, #128]
-  smlal2 v8.2d, v12.4s, v11.4s
-  dup v31.2d, x10
-  add v15.4s, v2.4s, v2.4s
-  ldr q28, [sp, #560]
-  smlal v16.2d, v15.2s, v20.2s
-  ext v19.16b, v15.16b, v15.16b, #8
-  smlal v8.2d, v15.2s, v11.2s
-  smlal2 v17.2d, v19.4s, v20.4s
-  smlal2 v31.2d, v19.4s, v11.4s
-  smlal2 v16.2d, v15.4s, v28.4s
-  smlal v17.2d, v19.2s, v20.2s
-  smlal2 v8.2d, v15.4s, v20.4s
-  smlal v31.2d, v19.2s, v11.2s
-  dup v7.2d, x19
-  ldr q12, [x1, #144]
-  smlal2 v7.2d, v15.4s, v11.4s
-  dup v6.2d, x16
-  add v2.4s, v12.4s, v12.4s
-  ldr q4, [sp, #592]
-  smlal v16.2d, v2.2s, v28.2s
-  ext v30.16b, v2.16b, v2.16b, #8
-  smlal v8.2d, v2.2s, v20.2s
-  smlal2 v17.2d, v30.4s, v28.4s
-  smlal2 v31.2d, v30.4s, v20.4s
-  smlal v7.2d, v2.2s, v11.2s
-  smlal2 v6.2d, v30.4s, v11.4s
-  smlal2 v16.2d, v2.4s, v4.4s
-  smlal v17.2d, v30.2s, v28.2s
-  smlal2 v8.2d, v2.4s, v28.4s
-  smlal v31.2d, v30.2s, v20.2s
-  smlal2 v7.2d, v2.4s, v20.4s
-  smlal v6.2d, v30.2s, v11.2s
-  smlal v16.2d, v13.2s, v4.2s
-  smlal2 v17.2d, v1.4s, v4.4s
-  smlal v8.2d, v13.2s, v28.2s
-  smlal2 v31.2d, v1.4s, v28.4s
-  smlal v7.2d, v13.2s, v20.2s
-  smlal2 v6.2d, v1.4s, v20.4s
-  smlal2 v16.2d, v13.4s, v9.4s
-  smlal v17.2d, v1.2s, v4.2s
-  smlal2 v8.2d, v13.4s, v4.4s
-  smlal v31.2d, v1.2s, v28.2s
-  smlal2 v7.2d, v13.4s, v28.4s
-  smlal v6.2d, v1.2s, v20.2s
-  smlal v16.2d, v3.2s, v9.2s
-  smlal2 v17.2d, v14.4s, v9.4s
-  smlal v8.2d, v3.2s, v4.2s
-  smlal2 v31.2d, v14.4s, v4.4s
-  smlal v7.2d, v3.2s, v28.2s
-  smlal2 v6.2d, v14.4s, v28.4s
-  smlal2 v16.2d, v3.4s, v0.4s
-  smlal v17.2d, v14.2s, v9.2s
-  smlal2 v8.2d, v3.4s, v9.4s
-  smlal v31.2d, v14.2s, v4.2s
-  smlal2 v7.2d, v3.4s, v4.4s
-  smlal v6.2d, v14.2s, v28.2s
-  ldp q19, q30, [x1, #192]
-  smlal v16.2d, v19.2s, v0.2s
-  add v15.4s, v19.4s, v19.4s
-  add v28.4s, v30.4s, v30.4s
-  ext v12.16b, v15.16b, v15.16b, #8
-  smlal v8.2d, v15.2s, v9.2s
-  smlal2 v17.2d, v12.4s, v0.4s
-  smlal2 v31.2d, v12.4s, v9.4s
-  smlal v7.2d, v15.2s, v4.2s
-  smlal2 v6.2d, v12.4s, v4.4s
-  smlal2 v8.2d, v19.4s, v0.4s
-  smlal v31.2d, v12.2s, v9.2s
-  smlal2 v7.2d, v15.4s, v9.4s
-  smlal v6.2d, v12.2s, v4.2s
-  smlal v7.2d, v30.2s, v9.2s
-  ext v14.16b, v28.16b, v28.16b, #8
-  smlal2 v16.2d, v23.4s, v27.s[1]
-  smlal2 v6.2d, v14.4s, v9.4s
-  smlal v16.2d, v29.2s, v27.s[0]
-  smlal2 v16.2d, v29.4s, v21.s[3]
-  smlal v16.2d, v24.2s, v21.s[2]
-  smlal2 v16.2d, v24.4s, v21.s[1]
-  smlal v16.2d, v26.2s, v21.s[0]
-  smlal2 v16.2d, v26.4s, v22.s[3]
-  smlal v16.2d, v10.2s, v22.s[2]
-  smlal2 v16.2d, v10.4s, v22.s[1]
-  smlal v16.2d, v18.2s, v22.s[0]
-  smlal2 v16.2d, v18.4s, v25.s[3]
-  smlal v16.2d, v5.2s, v25.s[2]
-  smlal2 v16.2d, v5.4s, v25.s[1]
-  ldr q0, [sp, #512]
-  ldr q19, [x3, #16]
-  smlal v16.2d, v0.2s, v25.s[0]
-  ldr q23, [sp, #544]
-  smlal2 v16.2d, v0.4s, v19.s[3]
-  ldr q30, [sp, #640]
-  smlal v16.2d, v23.2s, v19.s[2]
-  smlal2 v16.2d, v23.4s, v19.s[1]
-  smlal v16.2d, v30.2s, v19.s[0]
-  ldr q9, [sp, #768]
-  smlal v17.2d, v29.2s, v27.s[1]
-  smlal2 v17.2d, v29.4s, v27.s[0]
-  srsra v16.2d, v9.2d, #27
-  smlal v17.2d, v24.2s, v21.s[3]
-  smlal2 v17.2d, v24.4s, v21.s[2]
-  smlal v17.2d, v26.2s, v21.s[1]
-  smlal2 v17.2d, v26.4s, v21.s[0]
-  smlal v17.2d, v10.2s, v22.s[3]
-  smlal2 v17.2d, v10.4s, v22.s[2]
-  smlal v17.2d, v18.2s, v22.s[1]
-  smlal2 v17.2d, v18.4s, v22.s[0]
-  smlal v17.2d, v5.2s, v25.s[3]
-  smlal2 v17.2d, v5.4s, v25.s[2]
-  smlal v17.2d, v0.2s, v25.s[1]
-  smlal2 v17.2d, v0.4s, v25.s[0]
-  smull x15, w9, w6
-  smlal v17.2d, v23.2s, v19.s[3]
-  smaddl x15, w27, w24, x15
-  smlal2 v17.2d, v23.4s, v19.s[2]
-  smull x17, w27, w6
-  smlal v17.2d, v30.2s, v19.s[1]
-  smaddl x15, w26, w4, x15
-  smlal2 v17.2d, v30.4s, v19.s[0]
-  smaddl x17, w26, w24, x17
-  smlal2 v8.2d, v29.4s, v27.s[1]
-  smull x20, w26, w6
-  smlal v8.2d, v24.2s, v27.s[0]
-  smaddl x15, w21, w28, x15
-  smlal2 v8.2d, v24.4s, v21.s[3]
-  smaddl x17, w21, w4, x17
-  srsra v17.2d, v16.2d, #27
-  smaddl x20, w21, w24, x20
-  smlal v8.2d, v26.2s, v21.s[2]
-  smull x13, w21, w6
-  smlal2 v8.2d, v26.4s, v21.s[1]
-  ldr w25, [x1, #252]
-  smlal v8.2d, v10.2s, v21.s[0]
-  smaddl x17, w11, w28, x17
-  uzp1 v9.4s, v16.4s, v17.4s
-  smaddl x20, w11, w4, x20
-  smlal2 v8.2d, v10.4s, v22.s[3]
-  smaddl x15, w11, w25, x15
-  shl v14.4s, v9.4s, #5
-  smaddl x13, w11, w24, x13
-  smlal v8.2d, v18.2s, v22.s[2]
-  smull x22, w11, w6
-  sshr v28.4s, v14.4s, #5
-  smaddl x15, w30, w23, x15
-  smlal2 v8.2d, v18.4s, v22.s[1]
-  smaddl x17, w30, w25, x17
-  str q28, [x0, #96]
-  smlal v8.2d, v5.2s, v22.s[0]
-  smaddl x20, w30, w28, x20
-  smlal2 v8.2d, v5.4s, v25.s[3]
-  smaddl x13, w30, w4, x13
-  smlal v8.2d, v0.2s, v25.s[2]
-  smaddl x22, w30, w24, x22
-  smlal2 v8.2d, v0.4s, v25.s[1]
-  smull x10, w30, w6
-  smlal v8.2d, v23.2s, v25.s[0]
-  smaddl x15, w7, w8, x15
-  smlal2 v8.2d, v23.4s, v19.s[3]
-  smaddl x17, w7, w23, x17
-  smlal v8.2d, v30.2s, v19.s[2]
-  smaddl x20, w7, w25, x20
-  smlal2 v8.2d, v30.4s, v19.s[1]
-  smaddl x13, w7, w28, x13
-  ldr q16, [sp, #672]
-  smlal v31.2d, v24.2s, v27.s[1]
-  smaddl x22, w7, w4, x22
-  smlal2 v31.2d, v24.4s, v27.s[0]
-  smaddl x10, w7, w24, x10
-  smlal v8.2d, v16.2s, v19.s[0]
-  smaddl x15, w5, w14, x15
-  smlal v31.2d, v26.2s, v21.s[3]
-  smaddl x17, w5, w8, x17
-  smlal2 v31.2d, v26.4s, v21.s[2]
-  smaddl x20, w5, w23, x20
-  smlal v31.2d, v10.2s, v21.s[1]
-  smaddl x13, w5, w25, x13
-  srsra v8.2d, v17.2d, #27
-  smaddl x22, w5, w28, x22
-  smlal2 v31.2d, v10.4s, v21.s[0]
-  smaddl x10, w5, w4, x10
-  smlal v31.2d, v18.2s, v22.s[3]
-  ldr w19, [x1, #216]
-  smlal2 v31.2d, v18.4s, v22.s[2]
-  smlal v31.2d, v5.2s, v22.s[1]
-  smlal2 v31.2d, v5.4s, v22.s[0]
-  sub w16, w19, w12
-  smlal v31.2d, v0.2s, v25.s[3]
-  smaddl x15, w16, w12, x15
-  smlal2 v31.2d, v0.4s, v25.s[2]
-  add w9, w16, w16
-  smlal v31.2d, v23.2s, v25.s[1]
-  smaddl x17, w9, w14, x17
-  smlal2 v31.2d, v23.4s, v25.s[0]
-  smaddl x20, w9, w8, x20
-  smlal v31.2d, v30.2s, v19.s[3]
-  smaddl x13, w9, w23, x13
-  smlal2 v31.2d, v30.4s, v19.s[2]
-  smaddl x22, w9, w25, x22
-  smlal v31.2d, v16.2s, v19.s[1]
-  smaddl x10, w9, w28, x10
-  smlal2 v31.2d, v16.4s, v19.s[0]
-  ldr w27, [x1, #224]
-  smlal2 v7.2d, v24.4s, v27.s[1]
-  smlal v7.2d, v26.2s, v27.s[0]
-  smlal2 v7.2d, v26.4s, v21.s[3]
-  sub w26, w27, w14
-  srsra v31.2d, v8.2d, #27
-  smaddl x20, w26, w14, x20
-  smlal v7.2d, v10.2s, v21.s[2]
-  add w21, w26, w26
-  smlal2 v7.2d, v10.4s, v21.s[1]
-  smaddl x13, w21, w8, x13
-  smlal v7.2d, v18.2s, v21.s[0]
-  smaddl x22, w21, w23, x22
-  uzp1 v9.4s, v8.4s, v31.4s
-  smaddl x10, w21, w25, x10
-  smlal2 v7.2d, v18.4s, v22.s[3]
-  ldr w11, [x1, #232]
-  shl v14.4s, v9.4s, #5
-  smlal v7.2d, v5.2s, v22.s[2]
-  sshr v28.4s, v14.4s, #5
-  sub w30, w11, w8
-  smlal2 v7.2d, v5.4s, v22.s[1]
-  smaddl x22, w30, w8, x22
-  str q28, [x0, #112]
-  add w19, w30, w30
-  smlal v7.2d, v0.2s, v22.s[0]
-  smaddl x10, w19, w23, x10
-  smlal2 v7.2d, v0.4s, v25.s[3]
-  smlal v7.2d, v23.2s, v25.s[2]
-  smlal2 v7.2d, v23.4s, v25.s[1]
-  smlal v7.2d, v30.2s, v25.s[0]
-  smlal2 v7.2d, v30.4s, v19.s[3]
-  smlal v7.2d, v16.2s, v19.s[2]
-  smlal2 v7.2d, v16.4s, v19.s[1]
-  ldr q29, [sp, #688]
-  smlal v6.2d, v26.2s, v27.s[1]
-  smlal2 v6.2d, v26.4s, v27.s[0]
-  smlal v7.2d, v29.2s, v19.s[0]
-  smlal v6.2d, v10.2s, v21.s[3]
-  smlal2 v6.2d, v10.4s, v21.s[2]
-  smlal v6.2d, v18.2s, v21.s[1]
-  srsra v7.2d, v31.2d, #27
-  smlal2 v6.2d, v18.4s, v21.s[0]
-  smlal v6.2d, v5.2s, v22.s[3]
-  smlal2 v6.2d, v5.4s, v22.s[2]
-  smlal v6.2d, v0.2s, v22.s[1]
-  smlal2 v6.2d, v0.4s, v22.s[0]
-  smlal v6.2d, v23.2s, v25.s[3]
-  smlal2 v6.2d, v23.4s, v25.s[2]
-  smlal v6.2d, v30.2s, v25.s[1]
-  smlal2 v6.2d, v30.4s, v25.s[0]
-  smlal v6.2d, v16.2s, v19.s[3]
-  smlal2 v6.2d, v16.4s, v19.s[2]
-  smlal v6.2d, v29.2s, v19.s[1]
-  smlal2 v6.2d, v29.4s, v19.s[0]
-  dup v14.2d, x15
-  dup v28.2d, x17
-  smlal2 v14.2d, v2.4s, v11.4s
-  srsra v6.2d, v7.2d, #27
-  smlal v14.2d, v13.2s, v11.2s
-  smlal2 v28.2d, v1.4s, v11.4s
-  smlal2 v14.2d, v13.4s, v20.4s
-  uzp1 v17.4s, v7.4s, v6.4s
-  smlal v28.2d, v1.2s, v11.2s
-  shl v8.4s, v17.4s, #5
-  dup v24.2d, x20
-  sshr v9.4s, v8.4s, #5
-  smlal2 v24.2d, v13.4s, v11.4s
-  str q9, [x0, #128]
-  smlal v14.2d, v3.2s, v20.2s
-  ext v31.16b, v3.16b, v3.16b, #8
-  smlal v24.2d, v3.2s, v11.2s
-  smlal2 v28.2d, v31.4s, v20.4s
-  dup v7.2d, x13
-  ldr q17, [sp, #560]
-  smlal2 v7.2d, v31.4s, v11.4s
-  smlal v28.2d, v31.2s, v20.2s
-  smlal2 v14.2d, v3.4s, v17.4s
-  smlal2 v24.2d, v3.4s, v20.4s
-  smlal v7.2d, v31.2s, v11.2s
-  dup v8.2d, x22
-  smlal v14.2d, v15.2s, v17.2s
-  smlal2 v8.2d, v3.4s, v11.4s
-  smlal2 v28.2d, v12.4s, v17.4s
-  smlal v24.2d, v15.2s, v20.2s
-  smlal2 v7.2d, v12.4s, v20.4s
-  smlal v8.2d, v15.2s, v11.2s
-  dup v9.2d, x10
-  smlal2 v14.2d, v15.4s, v4.4s
-  smlal2 v9.2d, v12.4s, v11.4s
-  smlal v28.2d, v12.2s, v17.2s
-  smlal2 v24.2d, v15.4s, v17.4s
-  smlal v7.2d, v12.2s, v20.2s
-  smlal2 v8.2d, v15.4s, v20.4s
-  smlal v9.2d, v12.2s, v11.2s
-  ldr q2, [x1, #208]
-  ldr q31, [sp, #576]
-  add v1.4s, v2.4s, v2.4s
-  ldr q3, [x1, #224]
-  smlal v14.2d, v1.2s, v4.2s
-  ext v13.16b, v1.16b, v1.16b, #8
-  smlal v24.2d, v1.2s, v17.2s
-  smlal2 v28.2d, v13.4s, v4.4s
-  smlal2 v7.2d, v13.4s, v17.4s
-  smlal v8.2d, v1.2s, v20.2s
-  smlal2 v9.2d, v13.4s, v20.4s
-  smlal2 v14.2d, v2.4s, v31.4s
-  smlal v28.2d, v13.2s, v4.2s
-  smlal2 v24.2d, v1.4s, v4.4s
-  smlal v7.2d, v13.2s, v17.2s
-  smlal2 v8.2d, v1.4s, v17.4s
-  smlal v9.2d, v13.2s, v20.2s
-  smlal v24.2d, v3.2s, v4.2s
-  add v12.4s, v3.4s, v3.4s
-  smlal2 v14.2d, v26.4s, v27.s[1]
-  ext v15.16b, v12.16b, v12.16b, #8
-  smlal v8.2d, v12.2s, v17.2s
-  smlal2 v7.2d, v15.4s, v4.4s
-  smlal2 v9.2d, v15.4s, v17.4s
-  smlal2 v8.2d, v3.4s, v4.4s
-  smlal v9.2d, v15.2s, v17.2s
-  smlal v14.2d, v10.2s, v27.s[0]
-  smlal2 v14.2d, v10.4s, v21.s[3]
-  smlal v14.2d, v18.2s, v21.s[2]
-  smlal2 v14.2d, v18.4s, v21.s[1]
-  smlal v14.2d, v5.2s, v21.s[0]
-  smlal2 v14.2d, v5.4s, v22.s[3]
-  smlal v14.2d, v0.2s, v22.s[2]
-  smlal2 v14.2d, v0.4s, v22.s[1]
-  smlal v14.2d, v23.2s, v22.s[0]
-  smlal2 v14.2d, v23.4s, v25.s[3]
-  smlal v14.2d, v30.2s, v25.s[2]
-  smlal2 v14.2d, v30.4s, v25.s[1]
-  smlal v14.2d, v16.2s, v25.s[0]
-  smlal2 v14.2d, v16.4s, v19.s[3]
-  smlal v14.2d, v29.2s, v19.s[2]
-  smlal2 v14.2d, v29.4s, v19.s[1]
-  smlal v28.2d, v10.2s, v27.s[1]
-  smlal2 v28.2d, v10.4s, v27.s[0]
-  smlal v28.2d, v18.2s, v21.s[3]
-  srsra v14.2d, v6.2d, #27
-  smlal2 v28.2d, v18.4s, v21.s[2]
-  smlal v28.2d, v5.2s, v21.s[1]
-  smlal2 v28.2d, v5.4s, v21.s[0]
-  smlal v28.2d, v0.2s, v22.s[3]
-  smlal2 v28.2d, v0.4s, v22.s[2]
-  smlal v28.2d, v23.2s, v22.s[1]
-  smlal2 v28.2d, v23.4s, v22.s[0]
-  smull x12, w7, w6
-  smlal v28.2d, v30.2s, v25.s[3]
-  smaddl x12, w5, w24, x12
-  smlal2 v28.2d, v30.4s, v25.s[2]
-  smull x16, w5, w6
-  smlal v28.2d, v16.2s, v25.s[1]
-  smaddl x12, w9, w4, x12
-  smlal2 v28.2d, v16.4s, v25.s[0]
-  smaddl x16, w9, w24, x16
-  smlal v28.2d, v29.2s, v19.s[3]
-  smull x27, w9, w6
-  smlal2 v28.2d, v29.4s, v19.s[2]
-  smaddl x12, w21, w28, x12
-  smlal2 v24.2d, v10.4s, v27.s[1]
-  smaddl x16, w21, w4, x16
-  smlal v24.2d, v18.2s, v27.s[0]
-  smaddl x27, w21, w24, x27
-  smlal2 v24.2d, v18.4s, v21.s[3]
-  smull x14, w21, w6
-  srsra v28.2d, v14.2d, #27
-  smaddl x12, w19, w25, x12
-  smlal v24.2d, v5.2s, v21.s[2]
-  smaddl x16, w19, w28, x16
-  smlal2 v24.2d, v5.4s, v21.s[1]
-  smaddl x27, w19, w4, x27
-  smlal v24.2d, v0.2s, v21.s[0]
-  smaddl x14, w19, w24, x14
-  uzp1 v2.4s, v14.4s, v28.4s
-  smull x26, w19, w6
-  smlal2 v24.2d, v0.4s, v22.s[3]
-  ldr w15, [x1, #240]
-  shl v31.4s, v2.4s, #5
-  smlal v24.2d, v23.2s, v22.s[2]
-  sshr v3.4s, v31.4s, #5
-  sub w11, w15, w23
-  smlal2 v24.2d, v23.4s, v22.s[1]
-  smaddl x12, w11, w23, x12
-  str q3, [x0, #144]
-  add w8, w11, w11
-  smlal v24.2d, v30.2s, v22.s[0]
-  smaddl x16, w8, w25, x16
-  smlal2 v24.2d, v30.4s, v25.s[3]
-  smaddl x27, w8, w28, x27
-  smlal v24.2d, v16.2s, v25.s[2]
-  smaddl x14, w8, w4, x14
-  smlal2 v24.2d, v16.4s, v25.s[1]
-  smaddl x26, w8, w24, x26
-  smlal v24.2d, v29.2s, v25.s[0]
-  smull x17, w8, w6
-  smlal2 v24.2d, v29.4s, v19.s[3]
-  ldr w20, [x1, #248]
-  smlal v7.2d, v18.2s, v27.s[1]
-  smlal2 v7.2d, v18.4s, v27.s[0]
-  smlal v7.2d, v5.2s, v21.s[3]
-  sub w30, w20, w25
-  srsra v24.2d, v28.2d, #27
-  smaddl x27, w30, w25, x27
-  smlal2 v7.2d, v5.4s, v21.s[2]
-  add w13, w30, w30
-  smlal v7.2d, v0.2s, v21.s[1]
-  smaddl x14, w13, w28, x14
-  smlal2 v7.2d, v0.4s, v21.s[0]
-  smaddl x26, w13, w4, x26
-  smlal v7.2d, v23.2s, v22.s[3]
-  smaddl x17, w13, w24, x17
-  smlal2 v7.2d, v23.4s, v22.s[2]
-  ldr w22, [x1, #256]
-  smlal v7.2d, v30.2s, v22.s[1]
-  smlal2 v7.2d, v30.4s, v22.s[0]
-  smlal v7.2d, v16.2s, v25.s[3]
-  sub w10, w22, w28
-  smlal2 v7.2d, v16.4s, v25.s[2]
-  smaddl x26, w10, w28, x26
-  smlal v7.2d, v29.2s, v25.s[1]
-  smlal2 v7.2d, v29.4s, v25.s[0]
-  add w7, w10, w10
-  smlal2 v8.2d, v18.4s, v27.s[1]
-  smaddl x17, w7, w4, x17
-  smlal v8.2d, v5.2s, v27.s[0]
-  smlal2 v8.2d, v5.4s, v21.s[3]
-  srsra v7.2d, v24.2d, #27
-  smlal v8.2d, v0.2s, v21.s[2]
-  smlal2 v8.2d, v0.4s, v21.s[1]
-  smlal v8.2d, v23.2s, v21.s[0]
-  uzp1 v4.4s, v24.4s, v7.4s
-  smlal2 v8.2d, v23.4s, v22.s[3]
-  shl v26.4s, v4.4s, #5
-  smlal v8.2d, v30.2s, v22.s[2]
-  sshr v6.4s, v26.4s, #5
-  smlal2 v8.2d, v30.4s, v22.s[1]
-  str q6, [x0, #160]
-  smlal v8.2d, v16.2s, v22.s[0]
-  smlal2 v8.2d, v16.4s, v25.s[3]
-  smlal v8.2d, v29.2s, v25.s[2]
-  smlal2 v8.2d, v29.4s, v25.s[1]
-  smlal v9.2d, v5.2s, v27.s[1]
-  smlal2 v9.2d, v5.4s, v27.s[0]
-  smlal v9.2d, v0.2s, v21.s[3]
-  srsra v8.2d, v7.2d, #27
-  smlal2 v9.2d, v0.4s, v21.s[2]
-  smlal v9.2d, v23.2s, v21.s[1]
-  smlal2 v9.2d, v23.4s, v21.s[0]
-  smlal v9.2d, v30.2s, v22.s[3]
-  smlal2 v9.2d, v30.4s, v22.s[2]
-  smlal v9.2d, v16.2s, v22.s[1]
-  smlal2 v9.2d, v16.4s, v22.s[0]
-  smlal v9.2d, v29.2s, v25.s[3]
-  smlal2 v9.2d, v29.4s, v25.s[2]
-  dup v3.2d, x12
-  ldr q10, [x1, #192]
-  srsra v9.2d, v8.2d, #27
-  dup v28.2d, x16
-  add v19.4s, v10.4s, v10.4s
-  smlal2 v28.2d, v13.4s, v11.4s
-  uzp1 v14.4s, v8.4s, v9.4s
-  smlal2 v3.2d, v19.4s, v11.4s
-  shl v2.4s, v14.4s, #5
-  smlal v3.2d, v1.2s, v11.2s
-  sshr v31.4s, v2.4s, #5
-  smlal2 v3.2d, v1.4s, v20.4s
-  str q31, [x0, #176]
-  smlal v28.2d, v13.2s, v11.2s
-  dup v24.2d, x27
-  smlal v3.2d, v12.2s, v20.2s
-  smlal2 v24.2d, v1.4s, v11.4s
-  smlal2 v28.2d, v15.4s, v20.4s
-  smlal v24.2d, v12.2s, v11.2s
-  dup v4.2d, x14
-  smlal2 v3.2d, v12.4s, v17.4s
-  smlal2 v4.2d, v15.4s, v11.4s
-  smlal v28.2d, v15.2s, v20.2s
-  smlal2 v24.2d, v12.4s, v20.4s
-  smlal v4.2d, v15.2s, v11.2s
-  dup v26.2d, x26
-  ldr q6, [x1, #240]
-  smlal2 v26.2d, v12.4s, v11.4s
-  dup v8.2d, x17
-  smlal v3.2d, v6.2s, v17.2s
-  add v18.4s, v6.4s, v6.4s
-  ldr q14, [x1, #256]
-  ext v7.16b, v18.16b, v18.16b, #8
-  smlal v24.2d, v18.2s, v20.2s
-  smlal2 v28.2d, v7.4s, v17.4s
-  smlal2 v4.2d, v7.4s, v20.4s
-  smlal v26.2d, v18.2s, v11.2s
-  smlal2 v8.2d, v7.4s, v11.4s
-  smlal2 v24.2d, v6.4s, v17.4s
-  smlal v4.2d, v7.2s, v20.2s
-  smlal2 v26.2d, v18.4s, v20.4s
-  smlal v8.2d, v7.2s, v11.2s
-  smlal v26.2d, v14.2s, v20.2s
-  add v2.4s, v14.4s, v14.4s
-  smlal2 v3.2d, v5.4s, v27.s[1]
-  ext v31.16b, v2.16b, v2.16b, #8
-  smlal v3.2d, v0.2s, v27.s[0]
-  smlal2 v8.2d, v31.4s, v20.4s
-  smlal2 v3.2d, v0.4s, v21.s[3]
-  smull x5, w13, w6
-  smlal v3.2d, v23.2s, v21.s[2]
-  smaddl x5, w7, w24, x5
-  smlal2 v3.2d, v23.4s, v21.s[1]
-  smull x9, w7, w6
-  smlal v3.2d, v30.2s, v21.s[0]
-  ldr w21, [x1, #264]
-  smlal2 v3.2d, v30.4s, v22.s[3]
-  smlal v3.2d, v16.2s, v22.s[2]
-  smlal2 v3.2d, v16.4s, v22.s[1]
-  sub w19, w21, w4
-  smlal v3.2d, v29.2s, v22.s[0]
-  smaddl x5, w19, w4, x5
-  smlal2 v3.2d, v29.4s, v25.s[3]
-  add w15, w19, w19
-  smlal v28.2d, v0.2s, v27.s[1]
-  smaddl x9, w15, w24, x9
-  smlal2 v28.2d, v0.4s, v27.s[0]
-  smull x23, w15, w6
-  smlal v28.2d, v23.2s, v21.s[3]
-  ldr w11, [x1, #272]
-  srsra v3.2d, v9.2d, #27
-  smlal2 v28.2d, v23.4s, v21.s[2]
-  smlal v28.2d, v30.2s, v21.s[1]
-  sub w8, w11, w24
-  smlal2 v28.2d, v30.4s, v21.s[0]
-  smaddl x23, w8, w24, x23
-  smlal v28.2d, v16.2s, v22.s[3]
-  add w20, w8, w8
-  smlal2 v28.2d, v16.4s, v22.s[2]
-  smull x25, w20, w6
-  smlal v28.2d, v29.2s, v22.s[1]
-  ldr w30, [x1, #280]
-  smlal2 v28.2d, v29.4s, v22.s[0]
-  smlal2 v24.2d, v0.4s, v27.s[1]
-  smlal v24.2d, v23.2s, v27.s[0]
-  sub w12, w30, w6
-  smlal2 v24.2d, v23.4s, v21.s[3]
-  smull x22, w12, w6
-  srsra v28.2d, v3.2d, #27
-  smlal v24.2d, v30.2s, v21.s[2]
-  smlal2 v24.2d, v30.4s, v21.s[1]
-  smlal v24.2d, v16.2s, v21.s[0]
-  uzp1 v19.4s, v3.4s, v28.4s
-  smlal2 v24.2d, v16.4s, v22.s[3]
-  shl v10.4s, v19.4s, #5
-  smlal v24.2d, v29.2s, v22.s[2]
-  sshr v13.4s, v10.4s, #5
-  smlal2 v24.2d, v29.4s, v22.s[1]
-  str q13, [x0, #192]
-  smlal v4.2d, v23.2s, v27.s[1]
-  smlal2 v4.2d, v23.4s, v27.s[0]
-  srsra v24.2d, v28.2d, #27
-  smlal v4.2d, v30.2s, v21.s[3]
-  smlal2 v4.2d, v30.4s, v21.s[2]
-  smlal v4.2d, v16.2s, v21.s[1]
-  smlal2 v4.2d, v16.4s, v21.s[0]
-  smlal v4.2d, v29.2s, v22.s[3]
-  smlal2 v4.2d, v29.4s, v22.s[2]
-  smlal2 v26.2d, v23.4s, v27.s[1]
-  smlal v26.2d, v30.2s, v27.s[0]
-  smlal2 v26.2d, v30.4s, v21.s[3]
-  srsra v4.2d, v24.2d, #27
-  smlal v26.2d, v16.2s, v21.s[2]
-  smlal2 v26.2d, v16.4s, v21.s[1]
-  smlal v26.2d, v29.2s, v21.s[0]
-  uzp1 v1.4s, v24.4s, v4.4s
-  smlal2 v26.2d, v29.4s, v22.s[3]
-  shl v15.4s, v1.4s, #5
-  smlal v8.2d, v30.2s, v27.s[1]
-  sshr v12.4s, v15.4s, #5
-  srsra v26.2d, v4.2d, #27
-  str q12, [x0, #208]
-  smlal2 v8.2d, v30.4s, v27.s[0]
-  smlal v8.2d, v16.2s, v21.s[3]
-  smlal2 v8.2d, v16.4s, v21.s[2]
-  smlal v8.2d, v29.2s, v21.s[1]
-  smlal2 v8.2d, v29.4s, v21.s[0]
-  dup v5.2d, x5
-  dup v25.2d, x9
-  smlal2 v5.2d, v18.4s, v11.4s
-  srsra v8.2d, v26.2d, #27
-  smlal v5.2d, v2.2s, v11.2s
-  smlal2 v25.2d, v31.4s, v11.4s
-  smlal2 v5.2d, v14.4s, v20.4s
-  uzp1 v6.4s, v26.4s, v8.4s
-  smlal v25.2d, v31.2s, v11.2s
-  shl v17.4s, v6.4s, #5
-  dup v9.2d, x23
-  sshr v7.4s, v17.4s, #5
-  ldp x19, x20, [sp, #64]
-  smlal2 v9.2d, v2.4s, v11.4s
-  ldp x23, x24, [sp, #96]
-  str q7, [x0, #224]
-  ldr q3, [x1, #272]
-  dup v19.2d, x25
-  ldp x25, x26, [sp, #112]
-  dup v0.2d, x22
-  ldp x21, x22, [sp, #80]
-  smlal v9.2d, v3.2s, v11.2s
-  ldp x27, x28, [sp, #128]
-  add v10.4s, v3.4s, v3.4s
-  ldr x30, [sp, #144]
-  smlal2 v0.2d, v3.4s, v11.4s
-  ext v13.16b, v10.16b, v10.16b, #8
-  smlal2 v5.2d, v30.4s, v27.s[1]
-  smlal2 v19.2d, v13.4s, v11.4s
-  ldp d10, d11, [sp, #16]
-  smlal v5.2d, v16.2s, v27.s[0]
-  smlal2 v5.2d, v16.4s, v21.s[3]
-  smlal v5.2d, v29.2s, v21.s[2]
-  smlal2 v5.2d, v29.4s, v21.s[1]
-  smlal v25.2d, v16.2s, v27.s[1]
-  smlal2 v25.2d, v16.4s, v27.s[0]
-  smlal v25.2d, v29.2s, v21.s[3]
-  srsra v5.2d, v8.2d, #27
-  smlal2 v25.2d, v29.4s, v21.s[2]
-  smlal2 v9.2d, v16.4s, v27.s[1]
-  smlal v9.2d, v29.2s, v27.s[0]
-  smlal2 v9.2d, v29.4s, v21.s[3]
-  srsra v25.2d, v5.2d, #27
-  smlal v19.2d, v29.2s, v27.s[1]
-  smlal2 v19.2d, v29.4s, v27.s[0]
-  smlal2 v0.2d, v29.4s, v27.s[1]
-  uzp1 v28.4s, v5.4s, v25.4s
-  srsra v9.2d, v25.2d, #27
-  shl v24.4s, v28.4s, #5
-  sshr v1.4s, v24.4s, #5
-  srsra v19.2d, v9.2d, #27
-  str q1, [x0, #240]
-  uzp1 v15.4s, v9.4s, v19.4s
-  ldp d8, d9, [sp, #0]
-  srsra v0.2d, v19.2d, #27
-  shl v12.4s, v15.4s, #5
-  ldp d14, d15, [sp, #48]
-  sshr v23.4s, v12.4s, #5
-  ldp d12, d13, [sp, #32]
-  srshr v22.2d, v0.2d, #27
-  str q23, [x0, #256]
-  uzp1 v4.4s, v0.4s, v22.4s
-  shl v26.4s, v4.4s, #5
-  sshr v6.4s, v26.4s, #5
-  str q6, [x0, #272]
-  add sp, sp, #784
-  ret
-  .size p964_routine_sqr, . - p964_routine_sqr
 
 /* sqr_real(out, a): The same for an a in Fp. */
   .balign 16

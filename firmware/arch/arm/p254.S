@@ -232,6 +232,380 @@ p254_routine_reduce:
   bx lr
   .size p254_routine_reduce, . - p254_routine_reduce
 
+/* sqr(out, a): out = a*a/R mod p at magnitude 1, for a magnitude of at most 2. */
+  .balign 16
+.Lsqr_table:
+  .word -1, 1, -1, 1
+  .word -1, 0, -1, 0
+  .word 20971520, 20971520, -1609374, -1609374
+  .word -8198016, -8198016, -6964591, -6964591
+  .word -18098743, -18098743, 657903, 657903
+  .global p254_routine_sqr
+  .type p254_routine_sqr, %function
+p254_routine_sqr:
+  vpush {d8-d15}
+  sub sp, sp, #272
+  adr r3, .Lsqr_table
+  vldr d0, [r1, #0]
+  vldr d1, [r1, #8]
+  vrev64.32 q1, q0
+  vldr d4, [r3, #16]
+  vldr d5, [r3, #24]
+  vand q3, q0, q2
+  vdup.32 d16, d0[1]
+  vdup.32 d17, d1[1]
+  vldr d18, [r1, #16]
+  vldr d19, [r1, #24]
+  vrev64.32 q10, q9
+  vand q11, q9, q2
+  vldr d24, [r1, #32]
+  vldr d25, [r1, #40]
+  vrev64.32 q13, q12
+  vand q14, q12, q2
+  vldr d30, [r1, #48]
+  vldr d31, [r1, #56]
+  vrev64.32 q4, q15
+  vand q5, q15, q2
+  vadd.i32 q6, q1, q3
+  vstr d12, [sp, #128]
+  vstr d13, [sp, #136]
+  vldr d14, [r3, #0]
+  vldr d15, [r3, #8]
+  vmla.i32 q0, q8, q7
+  vstr d0, [sp, #80]
+  vstr d1, [sp, #88]
+  vadd.i32 q1, q10, q11
+  vstr d2, [sp, #96]
+  vstr d3, [sp, #104]
+  vdup.32 d6, d18[1]
+  vdup.32 d7, d19[1]
+  vadd.i32 q8, q13, q14
+  vstr d16, [sp, #48]
+  vstr d17, [sp, #56]
+  vadd.i32 q10, q4, q5
+  vstr d20, [sp, #64]
+  vstr d21, [sp, #72]
+  vmull.s32 q11, d0, d12
+  vstr d22, [sp, #0]
+  vstr d23, [sp, #8]
+  vmull.s32 q13, d0, d13
+  vdup.32 d28, d24[1]
+  vdup.32 d29, d25[1]
+  vmull.s32 q4, d0, d2
+  vmla.i32 q9, q3, q7
+  vstr d18, [sp, #16]
+  vstr d19, [sp, #24]
+  vmull.s32 q2, d0, d3
+  vmull.s32 q5, d0, d16
+  vmull.s32 q3, d0, d17
+  vmull.s32 q11, d0, d20
+  vmull.s32 q9, d0, d21
+  vmlal.s32 q13, d1, d12
+  vstr d26, [sp, #32]
+  vstr d27, [sp, #40]
+  vdup.32 d26, d30[1]
+  vdup.32 d27, d31[1]
+  vmlal.s32 q4, d1, d13
+  vmlal.s32 q2, d1, d2
+  vmlal.s32 q5, d1, d3
+  vmlal.s32 q3, d1, d16
+  vmlal.s32 q11, d1, d17
+  vmla.i32 q12, q14, q7
+  vstr d24, [sp, #112]
+  vstr d25, [sp, #120]
+  vmlal.s32 q9, d1, d20
+  vldr d28, [sp, #16]
+  vldr d29, [sp, #24]
+  vmlal.s32 q4, d28, d12
+  vmlal.s32 q2, d28, d13
+  vmlal.s32 q5, d28, d2
+  vmlal.s32 q3, d28, d3
+  vmlal.s32 q11, d28, d16
+  vmlal.s32 q9, d28, d17
+  vmla.i32 q15, q13, q7
+  vstr d30, [sp, #224]
+  vstr d31, [sp, #232]
+  vmlal.s32 q2, d29, d12
+  vmlal.s32 q5, d29, d13
+  vmlal.s32 q3, d29, d2
+  vmlal.s32 q11, d29, d3
+  vmlal.s32 q9, d29, d16
+  vmlal.s32 q5, d24, d12
+  vmlal.s32 q3, d24, d13
+  vmlal.s32 q11, d24, d2
+  vmlal.s32 q9, d24, d3
+  vmlal.s32 q3, d25, d12
+  vmlal.s32 q11, d25, d13
+  vmlal.s32 q9, d25, d2
+  vmlal.s32 q11, d30, d12
+  vmlal.s32 q9, d30, d13
+  vmlal.s32 q9, d31, d12
+  vldr d26, [sp, #0]
+  vldr d27, [sp, #8]
+  vldr d14, [sp, #32]
+  vldr d15, [sp, #40]
+  vsra.s64 q7, q13, #26
+  vldr d16, [r1, #64]
+  vldr d17, [r1, #72]
+  vrev64.32 q14, q8
+  vldr d20, [r3, #16]
+  vldr d21, [r3, #24]
+  vand q0, q8, q10
+  vmovn.i64 d20, q13
+  vmovn.i64 d21, q7
+  vbic.i32 q10, #(252 << 24)
+  vstr d20, [sp, #208]
+  vstr d21, [sp, #216]
+  vsra.s64 q4, q7, #26
+  vsra.s64 q2, q4, #26
+  vmovn.i64 d2, q4
+  vmovn.i64 d3, q2
+  vbic.i32 q1, #(252 << 24)
+  vstr d2, [sp, #192]
+  vstr d3, [sp, #200]
+  vldr d24, [r3, #32]
+  vldr d25, [r3, #40]
+  vmlal.s32 q5, d20, d24
+  vsra.s64 q5, q2, #26
+  vmlal.s32 q3, d20, d25
+  vmlal.s32 q3, d21, d24
+  vsra.s64 q3, q5, #26
+  vmovn.i64 d26, q5
+  vmovn.i64 d27, q3
+  vadd.i32 q6, q14, q0
+  vstr d12, [sp, #240]
+  vstr d13, [sp, #248]
+  vbic.i32 q13, #(252 << 24)
+  vstr d26, [sp, #144]
+  vstr d27, [sp, #152]
+  vldr d14, [r3, #48]
+  vldr d15, [r3, #56]
+  vmlal.s32 q11, d20, d14
+  vmlal.s32 q11, d21, d25
+  vmlal.s32 q11, d2, d24
+  vsra.s64 q11, q3, #26
+  vmlal.s32 q9, d20, d15
+  vmlal.s32 q9, d21, d14
+  vmlal.s32 q9, d2, d25
+  vmlal.s32 q9, d3, d24
+  vsra.s64 q9, q11, #26
+  vstr d18, [sp, #176]
+  vstr d19, [sp, #184]
+  vmovn.i64 d8, q11
+  vmovn.i64 d9, q9
+  vbic.i32 q4, #(252 << 24)
+  vstr d8, [sp, #160]
+  vstr d9, [sp, #168]
+  vldr d4, [sp, #80]
+  vldr d5, [sp, #88]
+  vmull.s32 q5, d4, d12
+  vmull.s32 q0, d4, d13
+  vldr d28, [sp, #64]
+  vldr d29, [sp, #72]
+  vmlal.s32 q5, d5, d29
+  vmlal.s32 q0, d5, d12
+  vmull.s32 q3, d5, d13
+  vldr d26, [sp, #16]
+  vldr d27, [sp, #24]
+  vmlal.s32 q5, d26, d28
+  vmlal.s32 q0, d26, d29
+  vmlal.s32 q3, d26, d12
+  vmull.s32 q12, d26, d13
+  vldr d22, [sp, #48]
+  vldr d23, [sp, #56]
+  vmlal.s32 q5, d27, d23
+  vmlal.s32 q0, d27, d28
+  vmlal.s32 q3, d27, d29
+  vmlal.s32 q12, d27, d12
+  vmull.s32 q4, d27, d13
+  vldr d18, [sp, #112]
+  vldr d19, [sp, #120]
+  vmlal.s32 q5, d18, d22
+  vmlal.s32 q0, d18, d23
+  vmlal.s32 q3, d18, d28
+  vmlal.s32 q12, d18, d29
+  vmlal.s32 q4, d18, d12
+  vdup.32 d4, d16[1]
+  vdup.32 d5, d17[1]
+  vmull.s32 q1, d18, d13
+  vldr d14, [sp, #96]
+  vldr d15, [sp, #104]
+  vmlal.s32 q5, d19, d15
+  vmlal.s32 q0, d19, d22
+  vmlal.s32 q3, d19, d23
+  vmlal.s32 q12, d19, d28
+  vmlal.s32 q4, d19, d29
+  vmlal.s32 q1, d19, d12
+  vmull.s32 q13, d19, d13
+  vmlal.s32 q5, d30, d14
+  vmlal.s32 q0, d30, d15
+  vmlal.s32 q3, d30, d22
+  vmlal.s32 q12, d30, d23
+  vldr d20, [r3, #0]
+  vldr d21, [r3, #8]
+  vmla.i32 q8, q2, q10
+  vstr d16, [sp, #256]
+  vstr d17, [sp, #264]
+  vmlal.s32 q4, d30, d28
+  vmlal.s32 q1, d30, d29
+  vmlal.s32 q13, d30, d12
+  vmull.s32 q9, d30, d13
+  vldr d4, [sp, #128]
+  vldr d5, [sp, #136]
+  vmlal.s32 q5, d31, d5
+  vmlal.s32 q0, d31, d14
+  vmlal.s32 q3, d31, d15
+  vmlal.s32 q12, d31, d22
+  vmlal.s32 q4, d31, d23
+  vmlal.s32 q1, d31, d28
+  vmlal.s32 q13, d31, d29
+  vmlal.s32 q9, d31, d12
+  vmlal.s32 q5, d16, d4
+  vmlal.s32 q0, d16, d5
+  vmlal.s32 q3, d16, d14
+  vmlal.s32 q12, d16, d15
+  vmlal.s32 q4, d16, d22
+  vmlal.s32 q1, d16, d23
+  vmlal.s32 q13, d16, d28
+  vmlal.s32 q9, d16, d29
+  vmlal.s32 q0, d17, d4
+  vmlal.s32 q3, d17, d5
+  vmlal.s32 q12, d17, d14
+  vmlal.s32 q4, d17, d15
+  vmlal.s32 q1, d17, d22
+  vmlal.s32 q13, d17, d23
+  vmlal.s32 q9, d17, d28
+  vldr d20, [sp, #208]
+  vldr d21, [sp, #216]
+  vldr d30, [r3, #64]
+  vldr d31, [r3, #72]
+  vmlal.s32 q5, d20, d30
+  vmlal.s32 q0, d20, d31
+  vldr d12, [r3, #48]
+  vldr d13, [r3, #56]
+  vmlal.s32 q5, d21, d13
+  vmlal.s32 q0, d21, d30
+  vmlal.s32 q3, d21, d31
+  vldr d4, [sp, #192]
+  vldr d5, [sp, #200]
+  vmlal.s32 q5, d4, d12
+  vmlal.s32 q0, d4, d13
+  vmlal.s32 q3, d4, d30
+  vmlal.s32 q12, d4, d31
+  vldr d14, [r3, #32]
+  vldr d15, [r3, #40]
+  vmlal.s32 q5, d5, d15
+  vmlal.s32 q0, d5, d12
+  vmlal.s32 q3, d5, d13
+  vmlal.s32 q12, d5, d30
+  vmlal.s32 q4, d5, d31
+  vldr d22, [sp, #144]
+  vldr d23, [sp, #152]
+  vmlal.s32 q5, d22, d14
+  vldr d20, [sp, #176]
+  vldr d21, [sp, #184]
+  vsra.s64 q5, q10, #26
+  vmlal.s32 q0, d22, d15
+  vmlal.s32 q3, d22, d12
+  vmlal.s32 q12, d22, d13
+  vmlal.s32 q4, d22, d30
+  vmlal.s32 q1, d22, d31
+  vmlal.s32 q0, d23, d14
+  vrsra.s64 q0, q5, #26
+  vmovn.i64 d28, q5
+  vmovn.i64 d29, q0
+  vshl.i32 q2, q14, #6
+  vshr.s32 q8, q2, #6
+  vmlal.s32 q3, d23, d15
+  vmlal.s32 q12, d23, d12
+  vmlal.s32 q4, d23, d13
+  vmlal.s32 q1, d23, d30
+  vmlal.s32 q13, d23, d31
+  vldr d20, [sp, #160]
+  vldr d21, [sp, #168]
+  vmlal.s32 q3, d20, d14
+  vrsra.s64 q3, q0, #26
+  vmlal.s32 q12, d20, d15
+  vmlal.s32 q4, d20, d12
+  vmlal.s32 q1, d20, d13
+  vmlal.s32 q13, d20, d30
+  vmlal.s32 q9, d20, d31
+  vmlal.s32 q12, d21, d14
+  vrsra.s64 q12, q3, #26
+  vmovn.i64 d10, q3
+  vmovn.i64 d11, q12
+  vshl.i32 q14, q5, #6
+  vshr.s32 q2, q14, #6
+  vstr d4, [r0, #0]
+  vstr d5, [r0, #8]
+  vmlal.s32 q4, d21, d15
+  vmlal.s32 q1, d21, d12
+  vmlal.s32 q13, d21, d13
+  vmlal.s32 q9, d21, d30
+  vmlal.s32 q4, d16, d14
+  vrsra.s64 q4, q12, #26
+  vmlal.s32 q1, d16, d15
+  vmlal.s32 q13, d16, d12
+  vmlal.s32 q9, d16, d13
+  vmlal.s32 q1, d17, d14
+  vrsra.s64 q1, q4, #26
+  vmovn.i64 d22, q4
+  vmovn.i64 d23, q1
+  vshl.i32 q0, q11, #6
+  vshr.s32 q3, q0, #6
+  vstr d6, [r0, #16]
+  vstr d7, [r0, #24]
+  vmlal.s32 q13, d17, d15
+  vrsra.s64 q13, q1, #26
+  vmlal.s32 q9, d17, d12
+  vrsra.s64 q9, q13, #26
+  vmovn.i64 d10, q13
+  vmovn.i64 d11, q9
+  vshl.i32 q14, q5, #6
+  vshr.s32 q2, q14, #6
+  vstr d4, [r0, #32]
+  vstr d5, [r0, #40]
+  vldr d24, [sp, #224]
+  vldr d25, [sp, #232]
+  vldr d8, [sp, #240]
+  vldr d9, [sp, #248]
+  vmull.s32 q11, d25, d9
+  vldr d0, [sp, #256]
+  vldr d1, [sp, #264]
+  vmlal.s32 q11, d0, d8
+  vmull.s32 q3, d0, d9
+  vldr d14, [sp, #64]
+  vldr d15, [sp, #72]
+  vmlal.s32 q11, d1, d15
+  vmlal.s32 q3, d1, d8
+  vmull.s32 q1, d1, d9
+  vmlal.s32 q11, d21, d31
+  vmlal.s32 q11, d16, d30
+  vmlal.s32 q11, d17, d13
+  vrsra.s64 q11, q9, #26
+  vmlal.s32 q3, d16, d31
+  vmlal.s32 q3, d17, d30
+  vrsra.s64 q3, q11, #26
+  vmovn.i64 d26, q11
+  vmovn.i64 d27, q3
+  vshl.i32 q5, q13, #6
+  vshr.s32 q14, q5, #6
+  vstr d28, [r0, #48]
+  vstr d29, [r0, #56]
+  vmlal.s32 q1, d17, d31
+  vrsra.s64 q1, q3, #26
+  vrshr.s64 q2, q1, #26
+  vmovn.i64 d24, q1
+  vmovn.i64 d25, q2
+  vshl.i32 q7, q12, #6
+  vshr.s32 q0, q7, #6
+  vstr d0, [r0, #64]
+  vstr d1, [r0, #72]
+  add sp, sp, #272
+  vpop {d8-d15}
+  bx lr
+  .size p254_routine_sqr, . - p254_routine_sqr
+
 /* mul(out, a, b): out = a*b/R mod p at magnitude 1, for magnitudes of at most 4 and a product of 8. */
   .balign 16
 .Lmul_table:
@@ -766,380 +1140,6 @@ p254_routine_mul:
   vpop {d8-d15}
   bx lr
   .size p254_routine_mul, . - p254_routine_mul
-
-/* sqr(out, a): out = a*a/R mod p at magnitude 1, for a magnitude of at most 2. */
-  .balign 16
-.Lsqr_table:
-  .word -1, 1, -1, 1
-  .word -1, 0, -1, 0
-  .word 20971520, 20971520, -1609374, -1609374
-  .word -8198016, -8198016, -6964591, -6964591
-  .word -18098743, -18098743, 657903, 657903
-  .global p254_routine_sqr
-  .type p254_routine_sqr, %function
-p254_routine_sqr:
-  vpush {d8-d15}
-  sub sp, sp, #272
-  adr r3, .Lsqr_table
-  vldr d0, [r1, #0]
-  vldr d1, [r1, #8]
-  vrev64.32 q1, q0
-  vldr d4, [r3, #16]
-  vldr d5, [r3, #24]
-  vand q3, q0, q2
-  vdup.32 d16, d0[1]
-  vdup.32 d17, d1[1]
-  vldr d18, [r1, #16]
-  vldr d19, [r1, #24]
-  vrev64.32 q10, q9
-  vand q11, q9, q2
-  vldr d24, [r1, #32]
-  vldr d25, [r1, #40]
-  vrev64.32 q13, q12
-  vand q14, q12, q2
-  vldr d30, [r1, #48]
-  vldr d31, [r1, #56]
-  vrev64.32 q4, q15
-  vand q5, q15, q2
-  vadd.i32 q6, q1, q3
-  vstr d12, [sp, #128]
-  vstr d13, [sp, #136]
-  vldr d14, [r3, #0]
-  vldr d15, [r3, #8]
-  vmla.i32 q0, q8, q7
-  vstr d0, [sp, #80]
-  vstr d1, [sp, #88]
-  vadd.i32 q1, q10, q11
-  vstr d2, [sp, #96]
-  vstr d3, [sp, #104]
-  vdup.32 d6, d18[1]
-  vdup.32 d7, d19[1]
-  vadd.i32 q8, q13, q14
-  vstr d16, [sp, #48]
-  vstr d17, [sp, #56]
-  vadd.i32 q10, q4, q5
-  vstr d20, [sp, #64]
-  vstr d21, [sp, #72]
-  vmull.s32 q11, d0, d12
-  vstr d22, [sp, #0]
-  vstr d23, [sp, #8]
-  vmull.s32 q13, d0, d13
-  vdup.32 d28, d24[1]
-  vdup.32 d29, d25[1]
-  vmull.s32 q4, d0, d2
-  vmla.i32 q9, q3, q7
-  vstr d18, [sp, #16]
-  vstr d19, [sp, #24]
-  vmull.s32 q2, d0, d3
-  vmull.s32 q5, d0, d16
-  vmull.s32 q3, d0, d17
-  vmull.s32 q11, d0, d20
-  vmull.s32 q9, d0, d21
-  vmlal.s32 q13, d1, d12
-  vstr d26, [sp, #32]
-  vstr d27, [sp, #40]
-  vdup.32 d26, d30[1]
-  vdup.32 d27, d31[1]
-  vmlal.s32 q4, d1, d13
-  vmlal.s32 q2, d1, d2
-  vmlal.s32 q5, d1, d3
-  vmlal.s32 q3, d1, d16
-  vmlal.s32 q11, d1, d17
-  vmla.i32 q12, q14, q7
-  vstr d24, [sp, #112]
-  vstr d25, [sp, #120]
-  vmlal.s32 q9, d1, d20
-  vldr d28, [sp, #16]
-  vldr d29, [sp, #24]
-  vmlal.s32 q4, d28, d12
-  vmlal.s32 q2, d28, d13
-  vmlal.s32 q5, d28, d2
-  vmlal.s32 q3, d28, d3
-  vmlal.s32 q11, d28, d16
-  vmlal.s32 q9, d28, d17
-  vmla.i32 q15, q13, q7
-  vstr d30, [sp, #224]
-  vstr d31, [sp, #232]
-  vmlal.s32 q2, d29, d12
-  vmlal.s32 q5, d29, d13
-  vmlal.s32 q3, d29, d2
-  vmlal.s32 q11, d29, d3
-  vmlal.s32 q9, d29, d16
-  vmlal.s32 q5, d24, d12
-  vmlal.s32 q3, d24, d13
-  vmlal.s32 q11, d24, d2
-  vmlal.s32 q9, d24, d3
-  vmlal.s32 q3, d25, d12
-  vmlal.s32 q11, d25, d13
-  vmlal.s32 q9, d25, d2
-  vmlal.s32 q11, d30, d12
-  vmlal.s32 q9, d30, d13
-  vmlal.s32 q9, d31, d12
-  vldr d26, [sp, #0]
-  vldr d27, [sp, #8]
-  vldr d14, [sp, #32]
-  vldr d15, [sp, #40]
-  vsra.s64 q7, q13, #26
-  vldr d16, [r1, #64]
-  vldr d17, [r1, #72]
-  vrev64.32 q14, q8
-  vldr d20, [r3, #16]
-  vldr d21, [r3, #24]
-  vand q0, q8, q10
-  vmovn.i64 d20, q13
-  vmovn.i64 d21, q7
-  vbic.i32 q10, #(252 << 24)
-  vstr d20, [sp, #208]
-  vstr d21, [sp, #216]
-  vsra.s64 q4, q7, #26
-  vsra.s64 q2, q4, #26
-  vmovn.i64 d2, q4
-  vmovn.i64 d3, q2
-  vbic.i32 q1, #(252 << 24)
-  vstr d2, [sp, #192]
-  vstr d3, [sp, #200]
-  vldr d24, [r3, #32]
-  vldr d25, [r3, #40]
-  vmlal.s32 q5, d20, d24
-  vsra.s64 q5, q2, #26
-  vmlal.s32 q3, d20, d25
-  vmlal.s32 q3, d21, d24
-  vsra.s64 q3, q5, #26
-  vmovn.i64 d26, q5
-  vmovn.i64 d27, q3
-  vadd.i32 q6, q14, q0
-  vstr d12, [sp, #240]
-  vstr d13, [sp, #248]
-  vbic.i32 q13, #(252 << 24)
-  vstr d26, [sp, #144]
-  vstr d27, [sp, #152]
-  vldr d14, [r3, #48]
-  vldr d15, [r3, #56]
-  vmlal.s32 q11, d20, d14
-  vmlal.s32 q11, d21, d25
-  vmlal.s32 q11, d2, d24
-  vsra.s64 q11, q3, #26
-  vmlal.s32 q9, d20, d15
-  vmlal.s32 q9, d21, d14
-  vmlal.s32 q9, d2, d25
-  vmlal.s32 q9, d3, d24
-  vsra.s64 q9, q11, #26
-  vstr d18, [sp, #176]
-  vstr d19, [sp, #184]
-  vmovn.i64 d8, q11
-  vmovn.i64 d9, q9
-  vbic.i32 q4, #(252 << 24)
-  vstr d8, [sp, #160]
-  vstr d9, [sp, #168]
-  vldr d4, [sp, #80]
-  vldr d5, [sp, #88]
-  vmull.s32 q5, d4, d12
-  vmull.s32 q0, d4, d13
-  vldr d28, [sp, #64]
-  vldr d29, [sp, #72]
-  vmlal.s32 q5, d5, d29
-  vmlal.s32 q0, d5, d12
-  vmull.s32 q3, d5, d13
-  vldr d26, [sp, #16]
-  vldr d27, [sp, #24]
-  vmlal.s32 q5, d26, d28
-  vmlal.s32 q0, d26, d29
-  vmlal.s32 q3, d26, d12
-  vmull.s32 q12, d26, d13
-  vldr d22, [sp, #48]
-  vldr d23, [sp, #56]
-  vmlal.s32 q5, d27, d23
-  vmlal.s32 q0, d27, d28
-  vmlal.s32 q3, d27, d29
-  vmlal.s32 q12, d27, d12
-  vmull.s32 q4, d27, d13
-  vldr d18, [sp, #112]
-  vldr d19, [sp, #120]
-  vmlal.s32 q5, d18, d22
-  vmlal.s32 q0, d18, d23
-  vmlal.s32 q3, d18, d28
-  vmlal.s32 q12, d18, d29
-  vmlal.s32 q4, d18, d12
-  vdup.32 d4, d16[1]
-  vdup.32 d5, d17[1]
-  vmull.s32 q1, d18, d13
-  vldr d14, [sp, #96]
-  vldr d15, [sp, #104]
-  vmlal.s32 q5, d19, d15
-  vmlal.s32 q0, d19, d22
-  vmlal.s32 q3, d19, d23
-  vmlal.s32 q12, d19, d28
-  vmlal.s32 q4, d19, d29
-  vmlal.s32 q1, d19, d12
-  vmull.s32 q13, d19, d13
-  vmlal.s32 q5, d30, d14
-  vmlal.s32 q0, d30, d15
-  vmlal.s32 q3, d30, d22
-  vmlal.s32 q12, d30, d23
-  vldr d20, [r3, #0]
-  vldr d21, [r3, #8]
-  vmla.i32 q8, q2, q10
-  vstr d16, [sp, #256]
-  vstr d17, [sp, #264]
-  vmlal.s32 q4, d30, d28
-  vmlal.s32 q1, d30, d29
-  vmlal.s32 q13, d30, d12
-  vmull.s32 q9, d30, d13
-  vldr d4, [sp, #128]
-  vldr d5, [sp, #136]
-  vmlal.s32 q5, d31, d5
-  vmlal.s32 q0, d31, d14
-  vmlal.s32 q3, d31, d15
-  vmlal.s32 q12, d31, d22
-  vmlal.s32 q4, d31, d23
-  vmlal.s32 q1, d31, d28
-  vmlal.s32 q13, d31, d29
-  vmlal.s32 q9, d31, d12
-  vmlal.s32 q5, d16, d4
-  vmlal.s32 q0, d16, d5
-  vmlal.s32 q3, d16, d14
-  vmlal.s32 q12, d16, d15
-  vmlal.s32 q4, d16, d22
-  vmlal.s32 q1, d16, d23
-  vmlal.s32 q13, d16, d28
-  vmlal.s32 q9, d16, d29
-  vmlal.s32 q0, d17, d4
-  vmlal.s32 q3, d17, d5
-  vmlal.s32 q12, d17, d14
-  vmlal.s32 q4, d17, d15
-  vmlal.s32 q1, d17, d22
-  vmlal.s32 q13, d17, d23
-  vmlal.s32 q9, d17, d28
-  vldr d20, [sp, #208]
-  vldr d21, [sp, #216]
-  vldr d30, [r3, #64]
-  vldr d31, [r3, #72]
-  vmlal.s32 q5, d20, d30
-  vmlal.s32 q0, d20, d31
-  vldr d12, [r3, #48]
-  vldr d13, [r3, #56]
-  vmlal.s32 q5, d21, d13
-  vmlal.s32 q0, d21, d30
-  vmlal.s32 q3, d21, d31
-  vldr d4, [sp, #192]
-  vldr d5, [sp, #200]
-  vmlal.s32 q5, d4, d12
-  vmlal.s32 q0, d4, d13
-  vmlal.s32 q3, d4, d30
-  vmlal.s32 q12, d4, d31
-  vldr d14, [r3, #32]
-  vldr d15, [r3, #40]
-  vmlal.s32 q5, d5, d15
-  vmlal.s32 q0, d5, d12
-  vmlal.s32 q3, d5, d13
-  vmlal.s32 q12, d5, d30
-  vmlal.s32 q4, d5, d31
-  vldr d22, [sp, #144]
-  vldr d23, [sp, #152]
-  vmlal.s32 q5, d22, d14
-  vldr d20, [sp, #176]
-  vldr d21, [sp, #184]
-  vsra.s64 q5, q10, #26
-  vmlal.s32 q0, d22, d15
-  vmlal.s32 q3, d22, d12
-  vmlal.s32 q12, d22, d13
-  vmlal.s32 q4, d22, d30
-  vmlal.s32 q1, d22, d31
-  vmlal.s32 q0, d23, d14
-  vrsra.s64 q0, q5, #26
-  vmovn.i64 d28, q5
-  vmovn.i64 d29, q0
-  vshl.i32 q2, q14, #6
-  vshr.s32 q8, q2, #6
-  vmlal.s32 q3, d23, d15
-  vmlal.s32 q12, d23, d12
-  vmlal.s32 q4, d23, d13
-  vmlal.s32 q1, d23, d30
-  vmlal.s32 q13, d23, d31
-  vldr d20, [sp, #160]
-  vldr d21, [sp, #168]
-  vmlal.s32 q3, d20, d14
-  vrsra.s64 q3, q0, #26
-  vmlal.s32 q12, d20, d15
-  vmlal.s32 q4, d20, d12
-  vmlal.s32 q1, d20, d13
-  vmlal.s32 q13, d20, d30
-  vmlal.s32 q9, d20, d31
-  vmlal.s32 q12, d21, d14
-  vrsra.s64 q12, q3, #26
-  vmovn.i64 d10, q3
-  vmovn.i64 d11, q12
-  vshl.i32 q14, q5, #6
-  vshr.s32 q2, q14, #6
-  vstr d4, [r0, #0]
-  vstr d5, [r0, #8]
-  vmlal.s32 q4, d21, d15
-  vmlal.s32 q1, d21, d12
-  vmlal.s32 q13, d21, d13
-  vmlal.s32 q9, d21, d30
-  vmlal.s32 q4, d16, d14
-  vrsra.s64 q4, q12, #26
-  vmlal.s32 q1, d16, d15
-  vmlal.s32 q13, d16, d12
-  vmlal.s32 q9, d16, d13
-  vmlal.s32 q1, d17, d14
-  vrsra.s64 q1, q4, #26
-  vmovn.i64 d22, q4
-  vmovn.i64 d23, q1
-  vshl.i32 q0, q11, #6
-  vshr.s32 q3, q0, #6
-  vstr d6, [r0, #16]
-  vstr d7, [r0, #24]
-  vmlal.s32 q13, d17, d15
-  vrsra.s64 q13, q1, #26
-  vmlal.s32 q9, d17, d12
-  vrsra.s64 q9, q13, #26
-  vmovn.i64 d10, q13
-  vmovn.i64 d11, q9
-  vshl.i32 q14, q5, #6
-  vshr.s32 q2, q14, #6
-  vstr d4, [r0, #32]
-  vstr d5, [r0, #40]
-  vldr d24, [sp, #224]
-  vldr d25, [sp, #232]
-  vldr d8, [sp, #240]
-  vldr d9, [sp, #248]
-  vmull.s32 q11, d25, d9
-  vldr d0, [sp, #256]
-  vldr d1, [sp, #264]
-  vmlal.s32 q11, d0, d8
-  vmull.s32 q3, d0, d9
-  vldr d14, [sp, #64]
-  vldr d15, [sp, #72]
-  vmlal.s32 q11, d1, d15
-  vmlal.s32 q3, d1, d8
-  vmull.s32 q1, d1, d9
-  vmlal.s32 q11, d21, d31
-  vmlal.s32 q11, d16, d30
-  vmlal.s32 q11, d17, d13
-  vrsra.s64 q11, q9, #26
-  vmlal.s32 q3, d16, d31
-  vmlal.s32 q3, d17, d30
-  vrsra.s64 q3, q11, #26
-  vmovn.i64 d26, q11
-  vmovn.i64 d27, q3
-  vshl.i32 q5, q13, #6
-  vshr.s32 q14, q5, #6
-  vstr d28, [r0, #48]
-  vstr d29, [r0, #56]
-  vmlal.s32 q1, d17, d31
-  vrsra.s64 q1, q3, #26
-  vrshr.s64 q2, q1, #26
-  vmovn.i64 d24, q1
-  vmovn.i64 d25, q2
-  vshl.i32 q7, q12, #6
-  vshr.s32 q0, q7, #6
-  vstr d0, [r0, #64]
-  vstr d1, [r0, #72]
-  add sp, sp, #272
-  vpop {d8-d15}
-  bx lr
-  .size p254_routine_sqr, . - p254_routine_sqr
 
   .global p254_routine_sqr_real
   .set p254_routine_sqr_real, p254_routine_sqr

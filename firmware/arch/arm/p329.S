@@ -271,6 +271,510 @@ p329_routine_reduce:
   bx lr
   .size p329_routine_reduce, . - p329_routine_reduce
 
+/* sqr(out, a): out = a*a/R mod p at magnitude 1, for a magnitude of at most 2. */
+  .balign 16
+.Lsqr_table:
+  .word -1, 1, -1, 1
+  .word -1, 0, -1, 0
+  .word -16777216, -16777216, -1257977, -1257977
+  .word -24455138, -24455138, 62808061, 62808061
+  .word 44908661, 44908661, -101910934, -101910934
+  .word 1455951, 1455951, 0, 0
+  .global p329_routine_sqr
+  .type p329_routine_sqr, %function
+p329_routine_sqr:
+  vpush {d8-d15}
+  sub sp, sp, #336
+  adr r3, .Lsqr_table
+  vldr d0, [r1, #0]
+  vldr d1, [r1, #8]
+  vrev64.32 q1, q0
+  vldr d4, [r3, #16]
+  vldr d5, [r3, #24]
+  vand q3, q0, q2
+  vdup.32 d16, d0[1]
+  vdup.32 d17, d1[1]
+  vldr d18, [r1, #16]
+  vldr d19, [r1, #24]
+  vrev64.32 q10, q9
+  vand q11, q9, q2
+  vldr d24, [r1, #32]
+  vldr d25, [r1, #40]
+  vrev64.32 q13, q12
+  vand q14, q12, q2
+  vldr d30, [r1, #48]
+  vldr d31, [r1, #56]
+  vrev64.32 q4, q15
+  vand q5, q15, q2
+  vadd.i32 q6, q1, q3
+  vstr d12, [sp, #112]
+  vstr d13, [sp, #120]
+  vldr d14, [r3, #0]
+  vldr d15, [r3, #8]
+  vmla.i32 q0, q8, q7
+  vstr d0, [sp, #64]
+  vstr d1, [sp, #72]
+  vadd.i32 q1, q10, q11
+  vstr d2, [sp, #96]
+  vstr d3, [sp, #104]
+  vdup.32 d6, d18[1]
+  vdup.32 d7, d19[1]
+  vadd.i32 q8, q13, q14
+  vstr d16, [sp, #80]
+  vstr d17, [sp, #88]
+  vadd.i32 q10, q4, q5
+  vstr d20, [sp, #48]
+  vstr d21, [sp, #56]
+  vmull.s32 q11, d0, d12
+  vstr d22, [sp, #0]
+  vstr d23, [sp, #8]
+  vmull.s32 q13, d0, d13
+  vdup.32 d28, d24[1]
+  vdup.32 d29, d25[1]
+  vmull.s32 q4, d0, d2
+  vmla.i32 q9, q3, q7
+  vstr d18, [sp, #16]
+  vstr d19, [sp, #24]
+  vmull.s32 q2, d0, d3
+  vmull.s32 q5, d0, d16
+  vmull.s32 q3, d0, d17
+  vmull.s32 q11, d0, d20
+  vmull.s32 q9, d0, d21
+  vmlal.s32 q13, d1, d12
+  vstr d26, [sp, #32]
+  vstr d27, [sp, #40]
+  vdup.32 d26, d30[1]
+  vdup.32 d27, d31[1]
+  vmlal.s32 q4, d1, d13
+  vmlal.s32 q2, d1, d2
+  vmlal.s32 q5, d1, d3
+  vmlal.s32 q3, d1, d16
+  vmlal.s32 q11, d1, d17
+  vmla.i32 q12, q14, q7
+  vstr d24, [sp, #128]
+  vstr d25, [sp, #136]
+  vmlal.s32 q9, d1, d20
+  vldr d28, [sp, #16]
+  vldr d29, [sp, #24]
+  vmlal.s32 q4, d28, d12
+  vmlal.s32 q2, d28, d13
+  vmlal.s32 q5, d28, d2
+  vmlal.s32 q3, d28, d3
+  vmlal.s32 q11, d28, d16
+  vmlal.s32 q9, d28, d17
+  vmla.i32 q15, q13, q7
+  vstr d30, [sp, #144]
+  vstr d31, [sp, #152]
+  vmlal.s32 q2, d29, d12
+  vmlal.s32 q5, d29, d13
+  vmlal.s32 q3, d29, d2
+  vmlal.s32 q11, d29, d3
+  vmlal.s32 q9, d29, d16
+  vmlal.s32 q5, d24, d12
+  vmlal.s32 q3, d24, d13
+  vmlal.s32 q11, d24, d2
+  vmlal.s32 q9, d24, d3
+  vmlal.s32 q3, d25, d12
+  vmlal.s32 q11, d25, d13
+  vmlal.s32 q9, d25, d2
+  vldr d26, [r1, #64]
+  vldr d27, [r1, #72]
+  vrev64.32 q7, q13
+  vldr d20, [r3, #16]
+  vldr d21, [r3, #24]
+  vand q0, q13, q10
+  vmlal.s32 q11, d30, d12
+  vmlal.s32 q9, d30, d13
+  vldr d16, [r1, #80]
+  vldr d17, [r1, #88]
+  vrev64.32 q14, q8
+  vand q1, q8, q10
+  vmlal.s32 q9, d31, d12
+  vldr d20, [sp, #0]
+  vldr d21, [sp, #8]
+  vldr d12, [sp, #32]
+  vldr d13, [sp, #40]
+  vsra.s64 q6, q10, #28
+  vmovn.i64 d16, q10
+  vmovn.i64 d17, q6
+  vbic.i32 q8, #(240 << 24)
+  vstr d16, [sp, #224]
+  vstr d17, [sp, #232]
+  vsra.s64 q4, q6, #28
+  vsra.s64 q2, q4, #28
+  vmovn.i64 d26, q4
+  vmovn.i64 d27, q2
+  vbic.i32 q13, #(240 << 24)
+  vstr d26, [sp, #208]
+  vstr d27, [sp, #216]
+  vsra.s64 q5, q2, #28
+  vldr d24, [r3, #32]
+  vldr d25, [r3, #40]
+  vmlal.s32 q3, d16, d24
+  vadd.i32 q10, q7, q0
+  vstr d20, [sp, #256]
+  vstr d21, [sp, #264]
+  vsra.s64 q3, q5, #28
+  vmovn.i64 d30, q5
+  vmovn.i64 d31, q3
+  vadd.i32 q6, q14, q1
+  vstr d12, [sp, #240]
+  vstr d13, [sp, #248]
+  vbic.i32 q15, #(240 << 24)
+  vstr d30, [sp, #160]
+  vstr d31, [sp, #168]
+  vmlal.s32 q11, d16, d25
+  vmlal.s32 q11, d17, d24
+  vsra.s64 q11, q3, #28
+  vldr d8, [r3, #48]
+  vldr d9, [r3, #56]
+  vmlal.s32 q9, d16, d8
+  vmlal.s32 q9, d17, d25
+  vmlal.s32 q9, d26, d24
+  vsra.s64 q9, q11, #28
+  vstr d18, [sp, #192]
+  vstr d19, [sp, #200]
+  vmovn.i64 d4, q11
+  vmovn.i64 d5, q9
+  vbic.i32 q2, #(240 << 24)
+  vstr d4, [sp, #176]
+  vstr d5, [sp, #184]
+  vldr d0, [sp, #64]
+  vldr d1, [sp, #72]
+  vmull.s32 q7, d0, d20
+  vmull.s32 q5, d0, d21
+  vmull.s32 q1, d0, d12
+  vmull.s32 q14, d0, d13
+  vldr d6, [sp, #48]
+  vldr d7, [sp, #56]
+  vmlal.s32 q7, d1, d7
+  vmlal.s32 q5, d1, d20
+  vmlal.s32 q1, d1, d21
+  vmlal.s32 q14, d1, d12
+  vmull.s32 q15, d1, d13
+  vldr d22, [sp, #16]
+  vldr d23, [sp, #24]
+  vmlal.s32 q7, d22, d6
+  vmlal.s32 q5, d22, d7
+  vmlal.s32 q1, d22, d20
+  vmlal.s32 q14, d22, d21
+  vmlal.s32 q15, d22, d12
+  vmull.s32 q2, d22, d13
+  vldr d18, [sp, #80]
+  vldr d19, [sp, #88]
+  vmlal.s32 q7, d23, d19
+  vmlal.s32 q5, d23, d6
+  vmlal.s32 q1, d23, d7
+  vmlal.s32 q14, d23, d20
+  vmlal.s32 q15, d23, d21
+  vmlal.s32 q2, d23, d12
+  vmull.s32 q0, d23, d13
+  vldr d24, [sp, #128]
+  vldr d25, [sp, #136]
+  vmlal.s32 q7, d24, d18
+  vmlal.s32 q5, d24, d19
+  vmlal.s32 q1, d24, d6
+  vmlal.s32 q14, d24, d7
+  vmlal.s32 q15, d24, d20
+  vmlal.s32 q2, d24, d21
+  vmlal.s32 q0, d24, d12
+  vmull.s32 q13, d24, d13
+  vldr d8, [r1, #64]
+  vldr d9, [r1, #72]
+  vdup.32 d16, d8[1]
+  vdup.32 d17, d9[1]
+  vldr d22, [sp, #96]
+  vldr d23, [sp, #104]
+  vmlal.s32 q7, d25, d23
+  vmlal.s32 q5, d25, d18
+  vmlal.s32 q1, d25, d19
+  vmlal.s32 q14, d25, d6
+  vmlal.s32 q15, d25, d7
+  vmlal.s32 q2, d25, d20
+  vmlal.s32 q0, d25, d21
+  vmlal.s32 q13, d25, d12
+  vldr d24, [sp, #144]
+  vldr d25, [sp, #152]
+  vmlal.s32 q7, d24, d22
+  vmlal.s32 q5, d24, d23
+  vmlal.s32 q1, d24, d18
+  vmlal.s32 q14, d24, d19
+  vldr d12, [r3, #0]
+  vldr d13, [r3, #8]
+  vmla.i32 q4, q8, q6
+  vstr d8, [sp, #272]
+  vstr d9, [sp, #280]
+  vmlal.s32 q15, d24, d6
+  vmlal.s32 q2, d24, d7
+  vmlal.s32 q0, d24, d20
+  vldr d16, [r1, #80]
+  vldr d17, [r1, #88]
+  vdup.32 d12, d16[1]
+  vdup.32 d13, d17[1]
+  vmlal.s32 q13, d24, d21
+  vldr d16, [sp, #112]
+  vldr d17, [sp, #120]
+  vmlal.s32 q7, d25, d17
+  vmlal.s32 q5, d25, d22
+  vmlal.s32 q1, d25, d23
+  vmlal.s32 q14, d25, d18
+  vmlal.s32 q15, d25, d19
+  vmlal.s32 q2, d25, d6
+  vmlal.s32 q0, d25, d7
+  vmlal.s32 q13, d25, d20
+  vmlal.s32 q7, d8, d16
+  vmlal.s32 q5, d8, d17
+  vmlal.s32 q1, d8, d22
+  vldr d20, [r3, #0]
+  vldr d21, [r3, #8]
+  vldr d24, [r1, #80]
+  vldr d25, [r1, #88]
+  vmla.i32 q12, q6, q10
+  vstr d24, [sp, #288]
+  vstr d25, [sp, #296]
+  vmlal.s32 q14, d8, d23
+  vmlal.s32 q15, d8, d18
+  vmlal.s32 q2, d8, d19
+  vmlal.s32 q0, d8, d6
+  vmlal.s32 q13, d8, d7
+  vmlal.s32 q5, d9, d16
+  vmlal.s32 q1, d9, d17
+  vmlal.s32 q14, d9, d22
+  vmlal.s32 q15, d9, d23
+  vmlal.s32 q2, d9, d18
+  vmlal.s32 q0, d9, d19
+  vmlal.s32 q13, d9, d6
+  vmlal.s32 q1, d24, d16
+  vmlal.s32 q14, d24, d17
+  vmlal.s32 q15, d24, d22
+  vmlal.s32 q2, d24, d23
+  vmlal.s32 q0, d24, d18
+  vmlal.s32 q13, d24, d19
+  vmlal.s32 q14, d25, d16
+  vmlal.s32 q15, d25, d17
+  vmlal.s32 q2, d25, d22
+  vmlal.s32 q0, d25, d23
+  vmlal.s32 q13, d25, d18
+  vldr d20, [sp, #224]
+  vldr d21, [sp, #232]
+  vldr d12, [r3, #48]
+  vldr d13, [r3, #56]
+  vmlal.s32 q7, d20, d13
+  vldr d6, [r3, #64]
+  vldr d7, [r3, #72]
+  vmlal.s32 q5, d20, d6
+  vmlal.s32 q1, d20, d7
+  vldr d8, [r3, #80]
+  vldr d9, [r3, #88]
+  vmlal.s32 q14, d20, d8
+  vmlal.s32 q7, d21, d12
+  vmlal.s32 q5, d21, d13
+  vmlal.s32 q1, d21, d6
+  vmlal.s32 q14, d21, d7
+  vmlal.s32 q15, d21, d8
+  vldr d16, [sp, #208]
+  vldr d17, [sp, #216]
+  vldr d22, [r3, #32]
+  vldr d23, [r3, #40]
+  vmlal.s32 q7, d16, d23
+  vmlal.s32 q5, d16, d12
+  vmlal.s32 q1, d16, d13
+  vmlal.s32 q14, d16, d6
+  vmlal.s32 q15, d16, d7
+  vmlal.s32 q2, d16, d8
+  vmlal.s32 q7, d17, d22
+  vldr d18, [sp, #192]
+  vldr d19, [sp, #200]
+  vsra.s64 q7, q9, #28
+  vmlal.s32 q5, d17, d23
+  vmlal.s32 q1, d17, d12
+  vmlal.s32 q14, d17, d13
+  vmlal.s32 q15, d17, d6
+  vmlal.s32 q2, d17, d7
+  vmlal.s32 q0, d17, d8
+  vldr d20, [sp, #160]
+  vldr d21, [sp, #168]
+  vmlal.s32 q5, d20, d22
+  vsra.s64 q5, q7, #28
+  vmovn.i64 d24, q7
+  vmovn.i64 d25, q5
+  vbic.i32 q12, #(240 << 24)
+  vmlal.s32 q1, d20, d23
+  vmlal.s32 q14, d20, d12
+  vmlal.s32 q15, d20, d13
+  vmlal.s32 q2, d20, d6
+  vmlal.s32 q0, d20, d7
+  vmlal.s32 q13, d20, d8
+  vmlal.s32 q1, d21, d22
+  vsra.s64 q1, q5, #28
+  vmlal.s32 q14, d21, d23
+  vmlal.s32 q15, d21, d12
+  vmlal.s32 q2, d21, d13
+  vmlal.s32 q0, d21, d6
+  vmlal.s32 q13, d21, d7
+  vldr d18, [sp, #176]
+  vldr d19, [sp, #184]
+  vmlal.s32 q14, d18, d22
+  vrsra.s64 q14, q1, #28
+  vmovn.i64 d16, q1
+  vmovn.i64 d17, q14
+  vshl.i32 q7, q8, #4
+  vshr.s32 q4, q7, #4
+  vstr d8, [sp, #304]
+  vstr d9, [sp, #312]
+  vmlal.s32 q15, d18, d23
+  vmlal.s32 q2, d18, d12
+  vmlal.s32 q0, d18, d13
+  vmlal.s32 q13, d18, d6
+  vmlal.s32 q15, d19, d22
+  vrsra.s64 q15, q14, #28
+  vmlal.s32 q2, d19, d23
+  vmlal.s32 q0, d19, d12
+  vmlal.s32 q13, d19, d13
+  vmlal.s32 q2, d24, d22
+  vrsra.s64 q2, q15, #28
+  vmovn.i64 d10, q15
+  vmovn.i64 d11, q2
+  vshl.i32 q1, q5, #4
+  vshr.s32 q8, q1, #4
+  vstr d16, [r0, #0]
+  vstr d17, [r0, #8]
+  vmlal.s32 q0, d24, d23
+  vmlal.s32 q13, d24, d12
+  vmlal.s32 q0, d25, d22
+  vrsra.s64 q0, q2, #28
+  vmlal.s32 q13, d25, d23
+  vmlal.s32 q13, d8, d22
+  vrsra.s64 q13, q0, #28
+  vstr d26, [sp, #320]
+  vstr d27, [sp, #328]
+  vmovn.i64 d14, q0
+  vmovn.i64 d15, q13
+  vshl.i32 q14, q7, #4
+  vshr.s32 q15, q14, #4
+  vstr d30, [r0, #16]
+  vstr d31, [r0, #24]
+  vldr d10, [sp, #128]
+  vldr d11, [sp, #136]
+  vldr d2, [sp, #240]
+  vldr d3, [sp, #248]
+  vmull.s32 q8, d11, d3
+  vldr d12, [sp, #144]
+  vldr d13, [sp, #152]
+  vmlal.s32 q8, d12, d2
+  vmull.s32 q3, d12, d3
+  vldr d4, [sp, #256]
+  vldr d5, [sp, #264]
+  vmlal.s32 q8, d13, d5
+  vmlal.s32 q3, d13, d2
+  vmull.s32 q11, d13, d3
+  vldr d8, [sp, #272]
+  vldr d9, [sp, #280]
+  vmlal.s32 q8, d8, d4
+  vmlal.s32 q3, d8, d5
+  vmlal.s32 q11, d8, d2
+  vmull.s32 q0, d8, d3
+  vldr d14, [sp, #48]
+  vldr d15, [sp, #56]
+  vmlal.s32 q8, d9, d15
+  vmlal.s32 q3, d9, d4
+  vmlal.s32 q11, d9, d5
+  vmlal.s32 q0, d9, d2
+  vmull.s32 q14, d9, d3
+  vldr d30, [sp, #288]
+  vldr d31, [sp, #296]
+  vmlal.s32 q8, d30, d14
+  vmlal.s32 q3, d30, d15
+  vmlal.s32 q11, d30, d4
+  vmlal.s32 q0, d30, d5
+  vmlal.s32 q14, d30, d2
+  vmull.s32 q5, d30, d3
+  vldr d12, [sp, #80]
+  vldr d13, [sp, #88]
+  vmlal.s32 q8, d31, d13
+  vmlal.s32 q3, d31, d14
+  vmlal.s32 q11, d31, d15
+  vmlal.s32 q0, d31, d4
+  vmlal.s32 q14, d31, d5
+  vmlal.s32 q5, d31, d2
+  vmull.s32 q4, d31, d3
+  vldr d26, [r3, #80]
+  vldr d27, [r3, #88]
+  vmlal.s32 q8, d21, d26
+  vldr d12, [r3, #64]
+  vldr d13, [r3, #72]
+  vmlal.s32 q8, d18, d13
+  vmlal.s32 q3, d18, d26
+  vmlal.s32 q8, d19, d12
+  vmlal.s32 q3, d19, d13
+  vmlal.s32 q11, d19, d26
+  vldr d14, [r3, #48]
+  vldr d15, [r3, #56]
+  vmlal.s32 q8, d24, d15
+  vmlal.s32 q3, d24, d12
+  vmlal.s32 q11, d24, d13
+  vmlal.s32 q0, d24, d26
+  vmlal.s32 q8, d25, d14
+  vmlal.s32 q3, d25, d15
+  vmlal.s32 q11, d25, d12
+  vmlal.s32 q0, d25, d13
+  vmlal.s32 q14, d25, d26
+  vldr d4, [sp, #304]
+  vldr d5, [sp, #312]
+  vldr d2, [r3, #32]
+  vldr d3, [r3, #40]
+  vmlal.s32 q8, d4, d3
+  vmlal.s32 q3, d4, d14
+  vmlal.s32 q11, d4, d15
+  vmlal.s32 q0, d4, d12
+  vmlal.s32 q14, d4, d13
+  vmlal.s32 q5, d4, d26
+  vmlal.s32 q8, d5, d2
+  vldr d30, [sp, #320]
+  vldr d31, [sp, #328]
+  vrsra.s64 q8, q15, #28
+  vmlal.s32 q3, d5, d3
+  vrsra.s64 q3, q8, #28
+  vmovn.i64 d20, q8
+  vmovn.i64 d21, q3
+  vshl.i32 q9, q10, #4
+  vshr.s32 q12, q9, #4
+  vstr d24, [r0, #32]
+  vstr d25, [r0, #40]
+  vmlal.s32 q11, d5, d14
+  vrsra.s64 q11, q3, #28
+  vmlal.s32 q0, d5, d15
+  vrsra.s64 q0, q11, #28
+  vmovn.i64 d30, q11
+  vmovn.i64 d31, q0
+  vshl.i32 q1, q15, #4
+  vshr.s32 q8, q1, #4
+  vstr d16, [r0, #48]
+  vstr d17, [r0, #56]
+  vmlal.s32 q14, d5, d12
+  vrsra.s64 q14, q0, #28
+  vmlal.s32 q5, d5, d13
+  vrsra.s64 q5, q14, #28
+  vmovn.i64 d20, q14
+  vmovn.i64 d21, q5
+  vshl.i32 q9, q10, #4
+  vshr.s32 q12, q9, #4
+  vstr d24, [r0, #64]
+  vstr d25, [r0, #72]
+  vmlal.s32 q4, d5, d26
+  vrsra.s64 q4, q5, #28
+  vrshr.s64 q3, q4, #28
+  vmovn.i64 d14, q4
+  vmovn.i64 d15, q3
+  vshl.i32 q11, q7, #4
+  vshr.s32 q15, q11, #4
+  vstr d30, [r0, #80]
+  vstr d31, [r0, #88]
+  add sp, sp, #336
+  vpop {d8-d15}
+  bx lr
+  .size p329_routine_sqr, . - p329_routine_sqr
+
 /* mul(out, a, b): out = a*b/R mod p at magnitude 1, for magnitudes of at most 4 and a product of 8. */
   .balign 16
 .Lmul_table:
@@ -1003,510 +1507,6 @@ p329_routine_mul:
   vpop {d8-d15}
   bx lr
   .size p329_routine_mul, . - p329_routine_mul
-
-/* sqr(out, a): out = a*a/R mod p at magnitude 1, for a magnitude of at most 2. */
-  .balign 16
-.Lsqr_table:
-  .word -1, 1, -1, 1
-  .word -1, 0, -1, 0
-  .word -16777216, -16777216, -1257977, -1257977
-  .word -24455138, -24455138, 62808061, 62808061
-  .word 44908661, 44908661, -101910934, -101910934
-  .word 1455951, 1455951, 0, 0
-  .global p329_routine_sqr
-  .type p329_routine_sqr, %function
-p329_routine_sqr:
-  vpush {d8-d15}
-  sub sp, sp, #336
-  adr r3, .Lsqr_table
-  vldr d0, [r1, #0]
-  vldr d1, [r1, #8]
-  vrev64.32 q1, q0
-  vldr d4, [r3, #16]
-  vldr d5, [r3, #24]
-  vand q3, q0, q2
-  vdup.32 d16, d0[1]
-  vdup.32 d17, d1[1]
-  vldr d18, [r1, #16]
-  vldr d19, [r1, #24]
-  vrev64.32 q10, q9
-  vand q11, q9, q2
-  vldr d24, [r1, #32]
-  vldr d25, [r1, #40]
-  vrev64.32 q13, q12
-  vand q14, q12, q2
-  vldr d30, [r1, #48]
-  vldr d31, [r1, #56]
-  vrev64.32 q4, q15
-  vand q5, q15, q2
-  vadd.i32 q6, q1, q3
-  vstr d12, [sp, #112]
-  vstr d13, [sp, #120]
-  vldr d14, [r3, #0]
-  vldr d15, [r3, #8]
-  vmla.i32 q0, q8, q7
-  vstr d0, [sp, #64]
-  vstr d1, [sp, #72]
-  vadd.i32 q1, q10, q11
-  vstr d2, [sp, #96]
-  vstr d3, [sp, #104]
-  vdup.32 d6, d18[1]
-  vdup.32 d7, d19[1]
-  vadd.i32 q8, q13, q14
-  vstr d16, [sp, #80]
-  vstr d17, [sp, #88]
-  vadd.i32 q10, q4, q5
-  vstr d20, [sp, #48]
-  vstr d21, [sp, #56]
-  vmull.s32 q11, d0, d12
-  vstr d22, [sp, #0]
-  vstr d23, [sp, #8]
-  vmull.s32 q13, d0, d13
-  vdup.32 d28, d24[1]
-  vdup.32 d29, d25[1]
-  vmull.s32 q4, d0, d2
-  vmla.i32 q9, q3, q7
-  vstr d18, [sp, #16]
-  vstr d19, [sp, #24]
-  vmull.s32 q2, d0, d3
-  vmull.s32 q5, d0, d16
-  vmull.s32 q3, d0, d17
-  vmull.s32 q11, d0, d20
-  vmull.s32 q9, d0, d21
-  vmlal.s32 q13, d1, d12
-  vstr d26, [sp, #32]
-  vstr d27, [sp, #40]
-  vdup.32 d26, d30[1]
-  vdup.32 d27, d31[1]
-  vmlal.s32 q4, d1, d13
-  vmlal.s32 q2, d1, d2
-  vmlal.s32 q5, d1, d3
-  vmlal.s32 q3, d1, d16
-  vmlal.s32 q11, d1, d17
-  vmla.i32 q12, q14, q7
-  vstr d24, [sp, #128]
-  vstr d25, [sp, #136]
-  vmlal.s32 q9, d1, d20
-  vldr d28, [sp, #16]
-  vldr d29, [sp, #24]
-  vmlal.s32 q4, d28, d12
-  vmlal.s32 q2, d28, d13
-  vmlal.s32 q5, d28, d2
-  vmlal.s32 q3, d28, d3
-  vmlal.s32 q11, d28, d16
-  vmlal.s32 q9, d28, d17
-  vmla.i32 q15, q13, q7
-  vstr d30, [sp, #144]
-  vstr d31, [sp, #152]
-  vmlal.s32 q2, d29, d12
-  vmlal.s32 q5, d29, d13
-  vmlal.s32 q3, d29, d2
-  vmlal.s32 q11, d29, d3
-  vmlal.s32 q9, d29, d16
-  vmlal.s32 q5, d24, d12
-  vmlal.s32 q3, d24, d13
-  vmlal.s32 q11, d24, d2
-  vmlal.s32 q9, d24, d3
-  vmlal.s32 q3, d25, d12
-  vmlal.s32 q11, d25, d13
-  vmlal.s32 q9, d25, d2
-  vldr d26, [r1, #64]
-  vldr d27, [r1, #72]
-  vrev64.32 q7, q13
-  vldr d20, [r3, #16]
-  vldr d21, [r3, #24]
-  vand q0, q13, q10
-  vmlal.s32 q11, d30, d12
-  vmlal.s32 q9, d30, d13
-  vldr d16, [r1, #80]
-  vldr d17, [r1, #88]
-  vrev64.32 q14, q8
-  vand q1, q8, q10
-  vmlal.s32 q9, d31, d12
-  vldr d20, [sp, #0]
-  vldr d21, [sp, #8]
-  vldr d12, [sp, #32]
-  vldr d13, [sp, #40]
-  vsra.s64 q6, q10, #28
-  vmovn.i64 d16, q10
-  vmovn.i64 d17, q6
-  vbic.i32 q8, #(240 << 24)
-  vstr d16, [sp, #224]
-  vstr d17, [sp, #232]
-  vsra.s64 q4, q6, #28
-  vsra.s64 q2, q4, #28
-  vmovn.i64 d26, q4
-  vmovn.i64 d27, q2
-  vbic.i32 q13, #(240 << 24)
-  vstr d26, [sp, #208]
-  vstr d27, [sp, #216]
-  vsra.s64 q5, q2, #28
-  vldr d24, [r3, #32]
-  vldr d25, [r3, #40]
-  vmlal.s32 q3, d16, d24
-  vadd.i32 q10, q7, q0
-  vstr d20, [sp, #256]
-  vstr d21, [sp, #264]
-  vsra.s64 q3, q5, #28
-  vmovn.i64 d30, q5
-  vmovn.i64 d31, q3
-  vadd.i32 q6, q14, q1
-  vstr d12, [sp, #240]
-  vstr d13, [sp, #248]
-  vbic.i32 q15, #(240 << 24)
-  vstr d30, [sp, #160]
-  vstr d31, [sp, #168]
-  vmlal.s32 q11, d16, d25
-  vmlal.s32 q11, d17, d24
-  vsra.s64 q11, q3, #28
-  vldr d8, [r3, #48]
-  vldr d9, [r3, #56]
-  vmlal.s32 q9, d16, d8
-  vmlal.s32 q9, d17, d25
-  vmlal.s32 q9, d26, d24
-  vsra.s64 q9, q11, #28
-  vstr d18, [sp, #192]
-  vstr d19, [sp, #200]
-  vmovn.i64 d4, q11
-  vmovn.i64 d5, q9
-  vbic.i32 q2, #(240 << 24)
-  vstr d4, [sp, #176]
-  vstr d5, [sp, #184]
-  vldr d0, [sp, #64]
-  vldr d1, [sp, #72]
-  vmull.s32 q7, d0, d20
-  vmull.s32 q5, d0, d21
-  vmull.s32 q1, d0, d12
-  vmull.s32 q14, d0, d13
-  vldr d6, [sp, #48]
-  vldr d7, [sp, #56]
-  vmlal.s32 q7, d1, d7
-  vmlal.s32 q5, d1, d20
-  vmlal.s32 q1, d1, d21
-  vmlal.s32 q14, d1, d12
-  vmull.s32 q15, d1, d13
-  vldr d22, [sp, #16]
-  vldr d23, [sp, #24]
-  vmlal.s32 q7, d22, d6
-  vmlal.s32 q5, d22, d7
-  vmlal.s32 q1, d22, d20
-  vmlal.s32 q14, d22, d21
-  vmlal.s32 q15, d22, d12
-  vmull.s32 q2, d22, d13
-  vldr d18, [sp, #80]
-  vldr d19, [sp, #88]
-  vmlal.s32 q7, d23, d19
-  vmlal.s32 q5, d23, d6
-  vmlal.s32 q1, d23, d7
-  vmlal.s32 q14, d23, d20
-  vmlal.s32 q15, d23, d21
-  vmlal.s32 q2, d23, d12
-  vmull.s32 q0, d23, d13
-  vldr d24, [sp, #128]
-  vldr d25, [sp, #136]
-  vmlal.s32 q7, d24, d18
-  vmlal.s32 q5, d24, d19
-  vmlal.s32 q1, d24, d6
-  vmlal.s32 q14, d24, d7
-  vmlal.s32 q15, d24, d20
-  vmlal.s32 q2, d24, d21
-  vmlal.s32 q0, d24, d12
-  vmull.s32 q13, d24, d13
-  vldr d8, [r1, #64]
-  vldr d9, [r1, #72]
-  vdup.32 d16, d8[1]
-  vdup.32 d17, d9[1]
-  vldr d22, [sp, #96]
-  vldr d23, [sp, #104]
-  vmlal.s32 q7, d25, d23
-  vmlal.s32 q5, d25, d18
-  vmlal.s32 q1, d25, d19
-  vmlal.s32 q14, d25, d6
-  vmlal.s32 q15, d25, d7
-  vmlal.s32 q2, d25, d20
-  vmlal.s32 q0, d25, d21
-  vmlal.s32 q13, d25, d12
-  vldr d24, [sp, #144]
-  vldr d25, [sp, #152]
-  vmlal.s32 q7, d24, d22
-  vmlal.s32 q5, d24, d23
-  vmlal.s32 q1, d24, d18
-  vmlal.s32 q14, d24, d19
-  vldr d12, [r3, #0]
-  vldr d13, [r3, #8]
-  vmla.i32 q4, q8, q6
-  vstr d8, [sp, #272]
-  vstr d9, [sp, #280]
-  vmlal.s32 q15, d24, d6
-  vmlal.s32 q2, d24, d7
-  vmlal.s32 q0, d24, d20
-  vldr d16, [r1, #80]
-  vldr d17, [r1, #88]
-  vdup.32 d12, d16[1]
-  vdup.32 d13, d17[1]
-  vmlal.s32 q13, d24, d21
-  vldr d16, [sp, #112]
-  vldr d17, [sp, #120]
-  vmlal.s32 q7, d25, d17
-  vmlal.s32 q5, d25, d22
-  vmlal.s32 q1, d25, d23
-  vmlal.s32 q14, d25, d18
-  vmlal.s32 q15, d25, d19
-  vmlal.s32 q2, d25, d6
-  vmlal.s32 q0, d25, d7
-  vmlal.s32 q13, d25, d20
-  vmlal.s32 q7, d8, d16
-  vmlal.s32 q5, d8, d17
-  vmlal.s32 q1, d8, d22
-  vldr d20, [r3, #0]
-  vldr d21, [r3, #8]
-  vldr d24, [r1, #80]
-  vldr d25, [r1, #88]
-  vmla.i32 q12, q6, q10
-  vstr d24, [sp, #288]
-  vstr d25, [sp, #296]
-  vmlal.s32 q14, d8, d23
-  vmlal.s32 q15, d8, d18
-  vmlal.s32 q2, d8, d19
-  vmlal.s32 q0, d8, d6
-  vmlal.s32 q13, d8, d7
-  vmlal.s32 q5, d9, d16
-  vmlal.s32 q1, d9, d17
-  vmlal.s32 q14, d9, d22
-  vmlal.s32 q15, d9, d23
-  vmlal.s32 q2, d9, d18
-  vmlal.s32 q0, d9, d19
-  vmlal.s32 q13, d9, d6
-  vmlal.s32 q1, d24, d16
-  vmlal.s32 q14, d24, d17
-  vmlal.s32 q15, d24, d22
-  vmlal.s32 q2, d24, d23
-  vmlal.s32 q0, d24, d18
-  vmlal.s32 q13, d24, d19
-  vmlal.s32 q14, d25, d16
-  vmlal.s32 q15, d25, d17
-  vmlal.s32 q2, d25, d22
-  vmlal.s32 q0, d25, d23
-  vmlal.s32 q13, d25, d18
-  vldr d20, [sp, #224]
-  vldr d21, [sp, #232]
-  vldr d12, [r3, #48]
-  vldr d13, [r3, #56]
-  vmlal.s32 q7, d20, d13
-  vldr d6, [r3, #64]
-  vldr d7, [r3, #72]
-  vmlal.s32 q5, d20, d6
-  vmlal.s32 q1, d20, d7
-  vldr d8, [r3, #80]
-  vldr d9, [r3, #88]
-  vmlal.s32 q14, d20, d8
-  vmlal.s32 q7, d21, d12
-  vmlal.s32 q5, d21, d13
-  vmlal.s32 q1, d21, d6
-  vmlal.s32 q14, d21, d7
-  vmlal.s32 q15, d21, d8
-  vldr d16, [sp, #208]
-  vldr d17, [sp, #216]
-  vldr d22, [r3, #32]
-  vldr d23, [r3, #40]
-  vmlal.s32 q7, d16, d23
-  vmlal.s32 q5, d16, d12
-  vmlal.s32 q1, d16, d13
-  vmlal.s32 q14, d16, d6
-  vmlal.s32 q15, d16, d7
-  vmlal.s32 q2, d16, d8
-  vmlal.s32 q7, d17, d22
-  vldr d18, [sp, #192]
-  vldr d19, [sp, #200]
-  vsra.s64 q7, q9, #28
-  vmlal.s32 q5, d17, d23
-  vmlal.s32 q1, d17, d12
-  vmlal.s32 q14, d17, d13
-  vmlal.s32 q15, d17, d6
-  vmlal.s32 q2, d17, d7
-  vmlal.s32 q0, d17, d8
-  vldr d20, [sp, #160]
-  vldr d21, [sp, #168]
-  vmlal.s32 q5, d20, d22
-  vsra.s64 q5, q7, #28
-  vmovn.i64 d24, q7
-  vmovn.i64 d25, q5
-  vbic.i32 q12, #(240 << 24)
-  vmlal.s32 q1, d20, d23
-  vmlal.s32 q14, d20, d12
-  vmlal.s32 q15, d20, d13
-  vmlal.s32 q2, d20, d6
-  vmlal.s32 q0, d20, d7
-  vmlal.s32 q13, d20, d8
-  vmlal.s32 q1, d21, d22
-  vsra.s64 q1, q5, #28
-  vmlal.s32 q14, d21, d23
-  vmlal.s32 q15, d21, d12
-  vmlal.s32 q2, d21, d13
-  vmlal.s32 q0, d21, d6
-  vmlal.s32 q13, d21, d7
-  vldr d18, [sp, #176]
-  vldr d19, [sp, #184]
-  vmlal.s32 q14, d18, d22
-  vrsra.s64 q14, q1, #28
-  vmovn.i64 d16, q1
-  vmovn.i64 d17, q14
-  vshl.i32 q7, q8, #4
-  vshr.s32 q4, q7, #4
-  vstr d8, [sp, #304]
-  vstr d9, [sp, #312]
-  vmlal.s32 q15, d18, d23
-  vmlal.s32 q2, d18, d12
-  vmlal.s32 q0, d18, d13
-  vmlal.s32 q13, d18, d6
-  vmlal.s32 q15, d19, d22
-  vrsra.s64 q15, q14, #28
-  vmlal.s32 q2, d19, d23
-  vmlal.s32 q0, d19, d12
-  vmlal.s32 q13, d19, d13
-  vmlal.s32 q2, d24, d22
-  vrsra.s64 q2, q15, #28
-  vmovn.i64 d10, q15
-  vmovn.i64 d11, q2
-  vshl.i32 q1, q5, #4
-  vshr.s32 q8, q1, #4
-  vstr d16, [r0, #0]
-  vstr d17, [r0, #8]
-  vmlal.s32 q0, d24, d23
-  vmlal.s32 q13, d24, d12
-  vmlal.s32 q0, d25, d22
-  vrsra.s64 q0, q2, #28
-  vmlal.s32 q13, d25, d23
-  vmlal.s32 q13, d8, d22
-  vrsra.s64 q13, q0, #28
-  vstr d26, [sp, #320]
-  vstr d27, [sp, #328]
-  vmovn.i64 d14, q0
-  vmovn.i64 d15, q13
-  vshl.i32 q14, q7, #4
-  vshr.s32 q15, q14, #4
-  vstr d30, [r0, #16]
-  vstr d31, [r0, #24]
-  vldr d10, [sp, #128]
-  vldr d11, [sp, #136]
-  vldr d2, [sp, #240]
-  vldr d3, [sp, #248]
-  vmull.s32 q8, d11, d3
-  vldr d12, [sp, #144]
-  vldr d13, [sp, #152]
-  vmlal.s32 q8, d12, d2
-  vmull.s32 q3, d12, d3
-  vldr d4, [sp, #256]
-  vldr d5, [sp, #264]
-  vmlal.s32 q8, d13, d5
-  vmlal.s32 q3, d13, d2
-  vmull.s32 q11, d13, d3
-  vldr d8, [sp, #272]
-  vldr d9, [sp, #280]
-  vmlal.s32 q8, d8, d4
-  vmlal.s32 q3, d8, d5
-  vmlal.s32 q11, d8, d2
-  vmull.s32 q0, d8, d3
-  vldr d14, [sp, #48]
-  vldr d15, [sp, #56]
-  vmlal.s32 q8, d9, d15
-  vmlal.s32 q3, d9, d4
-  vmlal.s32 q11, d9, d5
-  vmlal.s32 q0, d9, d2
-  vmull.s32 q14, d9, d3
-  vldr d30, [sp, #288]
-  vldr d31, [sp, #296]
-  vmlal.s32 q8, d30, d14
-  vmlal.s32 q3, d30, d15
-  vmlal.s32 q11, d30, d4
-  vmlal.s32 q0, d30, d5
-  vmlal.s32 q14, d30, d2
-  vmull.s32 q5, d30, d3
-  vldr d12, [sp, #80]
-  vldr d13, [sp, #88]
-  vmlal.s32 q8, d31, d13
-  vmlal.s32 q3, d31, d14
-  vmlal.s32 q11, d31, d15
-  vmlal.s32 q0, d31, d4
-  vmlal.s32 q14, d31, d5
-  vmlal.s32 q5, d31, d2
-  vmull.s32 q4, d31, d3
-  vldr d26, [r3, #80]
-  vldr d27, [r3, #88]
-  vmlal.s32 q8, d21, d26
-  vldr d12, [r3, #64]
-  vldr d13, [r3, #72]
-  vmlal.s32 q8, d18, d13
-  vmlal.s32 q3, d18, d26
-  vmlal.s32 q8, d19, d12
-  vmlal.s32 q3, d19, d13
-  vmlal.s32 q11, d19, d26
-  vldr d14, [r3, #48]
-  vldr d15, [r3, #56]
-  vmlal.s32 q8, d24, d15
-  vmlal.s32 q3, d24, d12
-  vmlal.s32 q11, d24, d13
-  vmlal.s32 q0, d24, d26
-  vmlal.s32 q8, d25, d14
-  vmlal.s32 q3, d25, d15
-  vmlal.s32 q11, d25, d12
-  vmlal.s32 q0, d25, d13
-  vmlal.s32 q14, d25, d26
-  vldr d4, [sp, #304]
-  vldr d5, [sp, #312]
-  vldr d2, [r3, #32]
-  vldr d3, [r3, #40]
-  vmlal.s32 q8, d4, d3
-  vmlal.s32 q3, d4, d14
-  vmlal.s32 q11, d4, d15
-  vmlal.s32 q0, d4, d12
-  vmlal.s32 q14, d4, d13
-  vmlal.s32 q5, d4, d26
-  vmlal.s32 q8, d5, d2
-  vldr d30, [sp, #320]
-  vldr d31, [sp, #328]
-  vrsra.s64 q8, q15, #28
-  vmlal.s32 q3, d5, d3
-  vrsra.s64 q3, q8, #28
-  vmovn.i64 d20, q8
-  vmovn.i64 d21, q3
-  vshl.i32 q9, q10, #4
-  vshr.s32 q12, q9, #4
-  vstr d24, [r0, #32]
-  vstr d25, [r0, #40]
-  vmlal.s32 q11, d5, d14
-  vrsra.s64 q11, q3, #28
-  vmlal.s32 q0, d5, d15
-  vrsra.s64 q0, q11, #28
-  vmovn.i64 d30, q11
-  vmovn.i64 d31, q0
-  vshl.i32 q1, q15, #4
-  vshr.s32 q8, q1, #4
-  vstr d16, [r0, #48]
-  vstr d17, [r0, #56]
-  vmlal.s32 q14, d5, d12
-  vrsra.s64 q14, q0, #28
-  vmlal.s32 q5, d5, d13
-  vrsra.s64 q5, q14, #28
-  vmovn.i64 d20, q14
-  vmovn.i64 d21, q5
-  vshl.i32 q9, q10, #4
-  vshr.s32 q12, q9, #4
-  vstr d24, [r0, #64]
-  vstr d25, [r0, #72]
-  vmlal.s32 q4, d5, d26
-  vrsra.s64 q4, q5, #28
-  vrshr.s64 q3, q4, #28
-  vmovn.i64 d14, q4
-  vmovn.i64 d15, q3
-  vshl.i32 q11, q7, #4
-  vshr.s32 q15, q11, #4
-  vstr d30, [r0, #80]
-  vstr d31, [r0, #88]
-  add sp, sp, #336
-  vpop {d8-d15}
-  bx lr
-  .size p329_routine_sqr, . - p329_routine_sqr
 
   .global p329_routine_sqr_real
   .set p329_routine_sqr_real, p329_routine_sqr
