@@ -60,10 +60,35 @@ typedef struct {
   montgomery_number third;
 } montgomery_lanes;
 
+/* A low column gives a limb of the quotient, and a high one a limb of the result. Returns the column's carry. */
+__attribute__((always_inline)) static inline sum_pair
+montgomery_finish_column(montgomery_lanes *lanes, const int column, sum_pair sum, const size_t bits) {
+  const int limbs = (int)MONTGOMERY_LIMBS(bits);
+  limb_pair limb = PAIR_NARROW(sum) & MONTGOMERY_LIMB_MASK(bits);
+  if (column == limbs - 1) {
+    limb = PAIR_NARROW(PAIR_MUL(limb, lanes->inverse)) & MONTGOMERY_LIMB_MASK(bits);
+    sum = PAIR_MUL_ADD(sum, limb, lanes->modulus[0]);
+  }
+  if (column < limbs)
+    lanes->quotient[column] = limb;
+  else
+    lanes->value[column - limbs] = limb;
+  return sum >> MONTGOMERY_LIMB_BITS(bits);
+}
+
+/* montgomery_square as loops. Unrolled, the longest sizes would take 30 to 50 KiB each. */
+enum { MONTGOMERY_MOST_UNROLLED = 24 };
+void montgomery_square_long(montgomery_lanes *lanes, size_t bits);
+
 /* In the two vector lanes, value = value^2/R mod n. It is below value^2/R + 2n, which must be below R. For a constant
    size of modulus. */
 __attribute__((always_inline)) static inline void montgomery_square(montgomery_lanes *lanes, const size_t bits) {
   const int limbs = (int)MONTGOMERY_LIMBS(bits), last = limbs - 1;
+  if (limbs > MONTGOMERY_MOST_UNROLLED) {
+    montgomery_square_long(lanes, bits);
+    return;
+  }
+
   enum { BLOCK = 4 }; /* columns that share each load */
   UNROLLED (int i = 0; i < limbs; i++)
     lanes->doubled[i] = lanes->value[i] + lanes->value[i];
@@ -82,21 +107,10 @@ __attribute__((always_inline)) static inline void montgomery_square(montgomery_l
           sums[column] = PAIR_MUL_ADD(sums[column], j > i ? lanes->doubled[i] : lanes->value[i], lanes->value[j]);
       }
 
-    /* The reduction's terms. The low columns each give a limb of the quotient, and the high ones the result. */
+    /* The reduction's terms. */
     UNROLLED (int i = 0; i < 2 * limbs; i++) {
-      if (i >= first && i < first + BLOCK) {
-        sum_pair sum = sums[i - first] + carry;
-        limb_pair limb = PAIR_NARROW(sum) & MONTGOMERY_LIMB_MASK(bits);
-        if (i == last) {
-          limb = PAIR_NARROW(PAIR_MUL(limb, lanes->inverse)) & MONTGOMERY_LIMB_MASK(bits);
-          sum = PAIR_MUL_ADD(sum, limb, lanes->modulus[0]);
-        }
-        carry = sum >> MONTGOMERY_LIMB_BITS(bits);
-        if (i < limbs)
-          lanes->quotient[i] = limb;
-        else
-          lanes->value[i - limbs] = limb;
-      }
+      if (i >= first && i < first + BLOCK)
+        carry = montgomery_finish_column(lanes, i, sums[i - first] + carry, bits);
       UNROLLED (int column = 0; column < BLOCK; column++) {
         int j = first + column - i;
         if (i < last && j >= 1 && j <= limbs)

@@ -36,20 +36,25 @@ void residue_negate(residue *out, const residue *a, torsion mod) {
   residue_sub(out, &(residue){{0}}, a, mod);
 }
 
+enum { PRODUCT_WORDS = 2 * RESIDUE_WORDS };
+
+static void multiply(word product[PRODUCT_WORDS], const residue *a, const residue *b) {
+  words_mul_fixed(product, PRODUCT_WORDS, a->words, b->words, RESIDUE_WORDS);
+}
+
 void residue_mul(residue *out, const residue *a, const residue *b, torsion mod) {
-  word product[2 * RESIDUE_WORDS];
-  words_mul_fixed(product, 2 * RESIDUE_WORDS, a->words, b->words, RESIDUE_WORDS);
-  residue_reduce(out, product, 2 * RESIDUE_WORDS, mod);
+  word product[PRODUCT_WORDS];
+  multiply(product, a, b);
+  residue_reduce(out, product, PRODUCT_WORDS, mod);
 }
 
 void residue_dot(residue *out, const residue *a, const residue *b, size_t count, torsion mod) {
-  enum { WORDS = 2 * RESIDUE_WORDS };
-  word sum[WORDS + 1] = {0}, product[WORDS];
+  word sum[PRODUCT_WORDS + 1] = {0}, product[PRODUCT_WORDS];
   for (size_t i = 0; i < count; i++) {
-    words_mul_fixed(product, WORDS, a[i].words, b[i].words, RESIDUE_WORDS);
-    sum[WORDS] += words_add(sum, sum, product, WORDS);
+    multiply(product, &a[i], &b[i]);
+    sum[PRODUCT_WORDS] += words_add(sum, sum, product, PRODUCT_WORDS);
   }
-  residue_reduce(out, sum, WORDS + 1, mod);
+  residue_reduce(out, sum, PRODUCT_WORDS + 1, mod);
 }
 
 mask residue_is_unit(const residue *a, torsion mod) {
